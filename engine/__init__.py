@@ -1,0 +1,1 @@
+"""Stories: reading, scoring, locating and choosing scenes."""

@@ -1,0 +1,23 @@
+"""Everything that is known about an episode before any scene is chosen."""
+
+from dataclasses import dataclass
+
+from engine.alignment.model import Alignment
+from engine.narrative.story import Story
+from engine.screenplay import Screenplay
+from engine.sources import Sources
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """`alignment` is None for a script with no video or subtitles."""
+
+    sources: Sources
+    screenplay: Screenplay
+    story: Story
+    alignment: Alignment | None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        timing = self.alignment.notes if self.alignment else ()
+        return (*self.screenplay.notes, *self.story.notes, *timing)

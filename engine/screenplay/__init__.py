@@ -1,0 +1,5 @@
+"""Screenplays and their readers."""
+
+from engine.screenplay.model import Element, Scene, Screenplay
+
+__all__ = ["Element", "Scene", "Screenplay"]

@@ -1,0 +1,31 @@
+"""A screenplay, whatever file it came from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["action", "dialogue", "parenthetical", "transition"]
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """One paragraph. Dialogue and parentheticals name their speaker, when it is known."""
+
+    kind: Kind
+    text: str
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    index: int
+    heading: str
+    elements: tuple[Element, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Screenplay:
+    """`notes` tell the user how the script was read, where that is not obvious."""
+
+    title: str
+    scenes: tuple[Scene, ...]
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""The window: PySide6 views and background-job glue."""

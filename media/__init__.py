@@ -1,0 +1,1 @@
+"""Video, sound and subtitle files. Knows nothing of screenplays."""

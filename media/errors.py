@@ -1,0 +1,34 @@
+"""Failures that a user can act on. Their text is shown as it is, without a traceback."""
+
+from pathlib import Path
+
+
+class StorycutError(Exception):
+    """A failure explained in plain words."""
+
+
+class FileError(StorycutError):
+    """A file cannot be used: `cause` completes "<file>: ..."."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+def explain(error: BaseException) -> str:
+    """One line for the user about any failure."""
+    if isinstance(error, StorycutError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return f"unexpected {type(error).__name__}: {error}"
