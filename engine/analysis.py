@@ -16,6 +16,7 @@ class Analysis:
     screenplay: Screenplay
     story: Story
     alignment: Alignment | None
+    line_scores: tuple[tuple[float, ...], ...] = ()  # for each scene, one for each element
 
     @property
     def notes(self) -> tuple[str, ...]:

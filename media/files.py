@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -54,13 +54,32 @@ def read_text(path: Path, limit: int) -> str:
 def fingerprint(path: Path) -> str:
     """A cache key that changes when the file does, without reading all of a large video."""
     check_readable(path)
-    status = path.stat()
-    digest = hashlib.sha256(f"{status.st_size} {status.st_mtime_ns}".encode())
+    size = path.stat().st_size
+    digest = hashlib.sha256(f"{stamp(path)}".encode())
     with path.open("rb") as file:
         for sixteenth in range(16):
-            file.seek(status.st_size * sixteenth // 16)
+            file.seek(size * sixteenth // 16)
             digest.update(file.read(1 << 16))
     return digest.hexdigest()
+
+
+def stamp(path: Path) -> str | None:
+    """Changes whenever the file is written or replaced. None when there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+@contextmanager
+def unchanged(sources: Iterable[Path]) -> Iterator[None]:
+    """Fail if a source is moved or changed during the block: its result would mix two files."""
+    before = {path: stamp(path) for path in sources}
+    yield
+    for path, earlier in before.items():
+        if stamp(path) != earlier:
+            raise FileError(path, "was moved or changed while it was being read")
 
 
 def check_writable(path: Path, sources: Iterable[Path] = ()) -> None:
@@ -78,7 +97,7 @@ def check_writable(path: Path, sources: Iterable[Path] = ()) -> None:
 
 
 @contextmanager
-def whole_file(path: Path, sources: Iterable[Path] = ()) -> Iterator[Path]:
+def whole_file(path: Path, sources: Collection[Path] = ()) -> Iterator[Path]:
     """Yield a temporary path that becomes `path` if the block succeeds and is removed if not.
 
     Close the temporary file inside the block: Windows cannot rename an open file.
@@ -87,7 +106,8 @@ def whole_file(path: Path, sources: Iterable[Path] = ()) -> Iterator[Path]:
     remove_abandoned_parts(path.parent)
     temporary = path.with_name(f".storycut-{os.getpid()}-{secrets.token_hex(4)}.part")
     try:
-        yield temporary
+        with unchanged(sources):
+            yield temporary
         with temporary.open("rb+") as file:
             os.fsync(file.fileno())
         temporary.replace(path)
@@ -97,7 +117,7 @@ def whole_file(path: Path, sources: Iterable[Path] = ()) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str, sources: Iterable[Path] = ()) -> None:
+def write_text(path: Path, text: str, sources: Collection[Path] = ()) -> None:
     with whole_file(path, sources) as temporary:
         temporary.write_text(text, encoding="utf-8", newline="")
 

@@ -1,10 +1,15 @@
 """The one argument through which long work reports progress and learns of a cancel."""
 
 from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from threading import Event
+from typing import TypeVar
 
 from media.errors import Cancelled
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,32 @@ class Progress:
 
 
 SILENT = Progress()
+
+
+def together(
+    first: Callable[[Progress], A], second: Callable[[Progress], B], progress: Progress
+) -> tuple[A, B]:
+    """Run two steps at once, showing the first one's progress while it lasts.
+
+    A failure or a cancel stops both.
+    """
+    stop = Event()
+    latest: dict[int, tuple[str, float | None]] = {}
+
+    def progress_of(step: int) -> Progress:
+        return Progress(lambda stage, fraction: latest.update({step: (stage, fraction)}), stop)
+
+    with ThreadPoolExecutor(2) as pool:
+        a, b = pool.submit(first, progress_of(0)), pool.submit(second, progress_of(1))
+        try:
+            while True:
+                done, running = wait([a, b], 0.05, FIRST_EXCEPTION)
+                for step in done:
+                    step.result()
+                if not running:
+                    return a.result(), b.result()
+                progress.check()
+                if shown := latest.get(1 if a.done() else 0):
+                    progress(*shown)
+        finally:
+            stop.set()
