@@ -1,6 +1,6 @@
 """A screenplay, whatever file it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["action", "dialogue", "parenthetical", "transition"]
@@ -17,9 +17,12 @@ class Element:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """`heading` is empty where the script has none. `line` counts from 0 in a text file."""
+
     index: int
     heading: str
     elements: tuple[Element, ...]
+    line: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
