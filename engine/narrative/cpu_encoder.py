@@ -1,0 +1,69 @@
+"""The sentence encoder on a CPU: an ONNX export, run with no padding and no torch to import."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from media.hub import model_folder
+from media.progress import Progress
+
+# Not its 8-bit export: that rounds a batch on one scale, so a vector depends on its batch mates.
+_REPO = "Xenova/all-MiniLM-L6-v2"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_TOKENS_PER_BATCH = 384
+_MOST_THREADS = 8
+
+
+class CpuEncoder:
+    def __init__(self, max_tokens: int, progress: Progress) -> None:
+        folder = model_folder(_REPO, _FILES, progress)
+        self.tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(max_tokens)
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # whole batches run side by side, which scales better
+        self.session = onnxruntime.InferenceSession(
+            folder / _FILES[1], options, providers=["CPUExecutionProvider"]
+        )
+
+    def batches(self, sentences: Sequence[str]) -> Iterator[tuple[Sequence[int], np.ndarray]]:
+        """Positions in `sentences` and their vectors, a batch at a time."""
+        tokens = [self.tokenizer.encode(sentence).ids for sentence in sentences]
+        groups = list(_equal_lengths(tokens))
+        pool = ThreadPoolExecutor(_threads())
+        try:
+            vectors = pool.map(lambda group: self._run([tokens[i] for i in group]), groups)
+            yield from zip(groups, vectors, strict=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _run(self, tokens: list[list[int]]) -> np.ndarray:
+        ids = np.array(tokens, dtype=np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        means = self.session.run(None, inputs)[0].mean(axis=1)
+        return means / np.linalg.norm(means, axis=1, keepdims=True)
+
+
+def _threads() -> int:
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, int(asked) if asked.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS))
+
+
+def _equal_lengths(tokens: Sequence[list[int]]) -> Iterator[list[int]]:
+    by_length = defaultdict(list)
+    for position, ids in enumerate(tokens):
+        by_length[len(ids)].append(position)
+    for length, positions in by_length.items():
+        size = max(1, _TOKENS_PER_BATCH // length)
+        for start in range(0, len(positions), size):
+            yield positions[start : start + size]

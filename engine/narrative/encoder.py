@@ -1,0 +1,85 @@
+"""Sentence vectors, from one model on whichever device there is, cached by sentence."""
+
+from collections.abc import Iterator, Sequence
+from threading import Lock
+from typing import Protocol
+
+import numpy as np
+
+from engine import cache
+from engine.narrative.catalogue import ENCODER
+from media.device import resolve_device
+from media.progress import SILENT, Progress
+
+__all__ = ["DIMENSIONS", "ENCODER", "encode"]
+
+DIMENSIONS = 384
+_MAX_TOKENS = 128
+_MAX_CHARACTERS = 2000  # far past _MAX_TOKENS; spares the tokenizer an endless sentence
+_CHUNK = 4096  # sentences between writes to the cache
+_STAGE = "Reading the sentences"
+
+
+class _Backend(Protocol):
+    def batches(self, sentences: Sequence[str]) -> Iterator[tuple[Sequence[int], np.ndarray]]: ...
+
+
+_backends: dict[str, _Backend] = {}
+_lock = Lock()  # a second thread waits, then finds what the first has cached
+
+
+def encode(
+    sentences: Sequence[str], device: str = "auto", progress: Progress = SILENT
+) -> np.ndarray:
+    """One unit vector for each sentence, (len(sentences), DIMENSIONS) in float32."""
+    texts = [sentence[:_MAX_CHARACTERS] for sentence in sentences]
+    keys = {text: cache.key_of("vector", ENCODER, _MAX_TOKENS, text) for text in set(texts)}
+    with _lock:
+        stored = cache.get_many(list(keys.values()))
+        missing = sorted((text for text in keys if keys[text] not in stored), key=_by_length)
+        for start in range(0, len(missing), _CHUNK):
+            chunk = missing[start : start + _CHUNK]
+            part = progress.part(start / len(missing), (start + len(chunk)) / len(missing))
+            # Rounded as they are stored, so that a first run and a cached one agree.
+            vectors = _compute(chunk, device, part).astype("<f2")
+            fresh = {keys[text]: row.tobytes() for text, row in zip(chunk, vectors, strict=True)}
+            cache.put_many(fresh)
+            stored |= fresh
+    joined = b"".join(stored[keys[text]] for text in texts)
+    return np.frombuffer(joined, "<f2").reshape(-1, DIMENSIONS).astype(np.float32)
+
+
+def _by_length(text: str) -> tuple[int, str]:
+    return len(text), text
+
+
+def _compute(sentences: Sequence[str], device: str, progress: Progress) -> np.ndarray:
+    progress(_STAGE, 0.0)
+    device = resolve_device(device)
+    vectors = np.empty((len(sentences), DIMENSIONS), np.float32)
+    done = 0
+    try:
+        for positions, batch in _backend(device, progress).batches(sentences):
+            vectors[positions] = batch
+            done += len(positions)
+            progress(_STAGE, done / len(sentences))
+    except RuntimeError as error:
+        # MPS has no exception class for this; both it and CUDA use these words.
+        if device == "cpu" or "out of memory" not in str(error):
+            raise
+        _backends.pop(device, None)
+        return _compute(sentences, "cpu", progress)
+    return vectors
+
+
+def _backend(device: str, progress: Progress) -> _Backend:
+    if device not in _backends:
+        if device == "cpu":
+            from engine.narrative.cpu_encoder import CpuEncoder
+
+            _backends[device] = CpuEncoder(_MAX_TOKENS, progress)
+        else:
+            from engine.narrative.torch_encoder import TorchEncoder
+
+            _backends[device] = TorchEncoder(device, _MAX_TOKENS, progress)
+    return _backends[device]

@@ -1,0 +1,59 @@
+"""Trained weights as safetensors, with a record of the encoder, data and settings behind them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from engine.narrative.catalogue import ENCODER
+from media.errors import FileError
+from media.files import MEGABYTE, check_readable, whole_file
+
+_LIMIT = 200 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Weights:
+    """`kind` names the network that they fit; `data` says in words what they were trained on."""
+
+    kind: str
+    arrays: Mapping[str, np.ndarray]
+    data: str
+    settings: Mapping[str, Any]
+
+
+def save_weights(path: Path, weights: Weights) -> None:
+    record = {
+        "kind": weights.kind,
+        "encoder": ENCODER,
+        "data": weights.data,
+        "settings": dict(weights.settings),
+    }
+    arrays = {name: np.asarray(array, order="C") for name, array in weights.arrays.items()}
+    with whole_file(path) as temporary:
+        temporary.write_bytes(save(arrays, {"storycut": json.dumps(record, sort_keys=True)}))
+
+
+def load_weights(path: Path, *kinds: str) -> Weights:
+    """Refuses weights for another encoder, or for a network that is not one of `kinds`."""
+    check_readable(path, _LIMIT)
+    try:
+        with safe_open(path, framework="numpy") as file:
+            record = json.loads((file.metadata() or {})["storycut"])
+            arrays = file.get_tensors()
+        encoder = record["encoder"]
+        weights = Weights(record["kind"], arrays, record["data"], dict(record["settings"]))
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise FileError(path, "is not a file of Storycut weights, or is damaged") from error
+    if encoder != ENCODER:
+        raise FileError(path, f"was trained with the encoder {encoder}, not {ENCODER}")
+    if weights.kind not in kinds:
+        raise FileError(path, f"holds weights for {weights.kind}, not for {kinds[0]}")
+    if not all(np.isfinite(array).all() for array in arrays.values()):
+        raise FileError(path, "is damaged: some of its weights are not numbers")
+    return weights
