@@ -1,0 +1,151 @@
+import dataclasses
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing, suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from engine.project import Project, load_project, save_project
+from engine.project.links import changed_sources, digest, missing_sources, relink
+from engine.sources import Sources
+from media.errors import FileError
+from tests.engine.project.samples import make_analysis, make_project, write_sources
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make_project(write_sources(tmp_path / "show" / "media"))
+
+
+@pytest.fixture
+def saved(tmp_path, project):
+    path = tmp_path / "show" / "harbour.storycut"
+    save_project(path, project)
+    return path
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+def fields_at_default(value):
+    if dataclasses.is_dataclass(value):
+        for field in dataclasses.fields(value):
+            inner = getattr(value, field.name)
+            if field.compare and inner == field.default:
+                yield f"{type(value).__name__}.{field.name}"
+            yield from fields_at_default(inner)
+    elif isinstance(value, tuple) and value:
+        yield from fields_at_default(value[-1])
+
+
+def test_everything_comes_back(saved, project):
+    assert load_project(saved) == project
+
+
+def test_the_sample_sets_every_field_so_that_a_new_one_cannot_go_unsaved(project):
+    assert list(fields_at_default(project)) == []
+
+
+def test_a_script_alone_comes_back(tmp_path, project):
+    sources = Sources(script=project.analysis.sources.script)
+    alone = Project(replace(make_analysis(sources), alignment=None, line_scores=()))
+    save_project(tmp_path / "a.storycut", alone)
+    assert load_project(tmp_path / "a.storycut") == alone
+
+
+def test_a_folder_can_be_copied_whole(saved, tmp_path):
+    shutil.copytree(saved.parent, tmp_path / "copy", copy_function=shutil.copyfile)
+    copy = load_project(tmp_path / "copy" / saved.name)
+    assert copy.analysis.sources.video == tmp_path / "copy" / "media" / "harbour.mp4"
+    assert changed_sources(copy.analysis.sources, copy.digests) == []
+
+
+def test_a_project_can_move_without_its_media(saved, tmp_path, project):
+    assert load_project(saved.rename(tmp_path / "moved.storycut")) == project
+
+
+def test_relinking_one_source_finds_the_others(saved, tmp_path):
+    elsewhere = (saved.parent / "media").rename(tmp_path / "elsewhere")
+    lost = load_project(saved)
+    assert missing_sources(lost.analysis.sources) == ["script", "video", "subtitles"]
+    found = relink(lost, "video", elsewhere / "harbour.mp4")
+    assert {path.parent for path in found.analysis.sources.paths} == {elsewhere}
+    assert found.edits == lost.edits
+
+
+def test_a_changed_source_is_noticed_even_after_saving_again(saved, project):
+    project.analysis.sources.script.write_bytes(b"scrapt")
+    save_project(saved, load_project(saved))
+    loaded = load_project(saved)
+    assert changed_sources(loaded.analysis.sources, loaded.digests) == ["script"]
+
+
+def test_a_large_file_is_sampled_to_its_end(tmp_path):
+    path = tmp_path / "large.mp4"
+    path.write_bytes(bytes(20_000_000))
+    before = digest(path)
+    path.write_bytes(bytes(19_999_999) + b"x")
+    assert digest(path) != before
+
+
+def test_a_newer_file_is_neither_read_nor_overwritten(saved, project):
+    run_sql(saved, "pragma user_version = 99")
+    before = saved.read_bytes()
+    for attempt in (lambda: load_project(saved), lambda: save_project(saved, project)):
+        with pytest.raises(FileError, match="newer Storycut"):
+            attempt()
+    assert saved.read_bytes() == before
+
+
+def test_a_source_is_never_overwritten(project):
+    with pytest.raises(FileError, match="source"):
+        save_project(project.analysis.sources.script, project)
+
+
+def test_another_kind_of_database_is_refused(tmp_path):
+    run_sql(tmp_path / "other.storycut", "create table scenes (x)")
+    with pytest.raises(FileError, match="not a Storycut project"):
+        load_project(tmp_path / "other.storycut")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "delete from scenes where scene = 5",
+        "drop table episode",
+        "update scenes set spans = '[[1]]'",
+        "update scenes set elements = '[]'",
+        "update scenes set line_scores = 'null' where scene = 2",
+        "update episode set value = '[0,1,2,3,9]' where key = 'turning_points'",
+    ],
+)
+def test_damage_is_named(saved, damage):
+    run_sql(saved, damage)
+    with pytest.raises(FileError, match=r"harbour\.storycut: the project is damaged"):
+        load_project(saved)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.data())
+def test_any_broken_byte_gives_a_project_or_a_plain_error(saved, data):
+    content = bytearray(saved.read_bytes())
+    used = [at for at, byte in enumerate(content) if byte]
+    content[data.draw(st.sampled_from(used))] = data.draw(st.integers(0, 255))
+    broken = saved.with_stem("broken")
+    broken.write_bytes(content)
+    with suppress(FileError):
+        assert len(load_project(broken).analysis.story.scores) == 6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_unicode_survives(tmp_path):
+    project = make_project(write_sources(tmp_path / os.fsdecode(b"caf\xe9 #1?")))
+    save_project(tmp_path / "a.storycut", project)
+    assert load_project(tmp_path / "a.storycut") == project
