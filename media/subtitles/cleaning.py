@@ -1,0 +1,98 @@
+"""From cues as they are displayed to cues that hold each spoken word once."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from media.cue import Cue
+
+_DRAWING = re.compile(r"\\p[1-9]")
+_MARKUP = re.compile(r"<rt>[^<]*|</?[A-Za-z\d][^<>]*>|\{[^{}]*\}|[\u200b\u200e\u200f\u202a-\u202e]")
+_SOUND = re.compile(r"\[[^\[\]]*\]:?|\([^()]*\):?|（[^（）]*）|^\*[^*]*\*$", re.MULTILINE)
+_LABEL = re.compile(r"(-? ?)([^\W\d_][\w .'#-]{0,24}?) ?:(?: |$)")
+_LABEL_RECURS = 3  # "Mara:" is a label if it recurs; "MARA:" always is
+_TOUCHING = 0.1  # seconds between cues that are one display
+
+
+def spoken_cues(displayed: Iterable[Cue]) -> tuple[Cue, ...]:
+    cues = [replace(cue, text=_plain(cue.text)) for cue in displayed if cue.end > cue.start]
+    cues = sorted(dict.fromkeys(cues), key=lambda cue: cue.start)
+    labels = _speaker_labels(cues)
+    cues = [replace(cue, text=_without_labels(cue.text, labels)) for cue in cues]
+    cues = list(_unrolled(cue for cue in cues if cue.text))
+    return tuple(_while_spoken(cues))
+
+
+def _plain(text: str) -> str:
+    if _DRAWING.search(text):
+        return ""
+    text = text.replace(r"\N", "\n").replace(r"\n", "\n").replace(r"\h", " ")
+    text = _SOUND.sub("", html.unescape(_MARKUP.sub("", text)))
+    return "\n".join(" ".join(line.split()).lstrip("> ") for line in text.split("\n"))
+
+
+def _speaker_labels(cues: list[Cue]) -> set[str]:
+    matches = (_LABEL.match(line) for cue in cues for line in cue.text.split("\n"))
+    counts = Counter(match[2] for match in matches if match)
+    return {
+        name
+        for name, count in counts.items()
+        if name.isupper() or (name.istitle() and count >= _LABEL_RECURS)
+    }
+
+
+def _without_labels(text: str, labels: set[str]) -> str:
+    lines = []
+    for line in text.split("\n"):
+        if (match := _LABEL.match(line)) and match[2] in labels:
+            line = match[1] + line[match.end() :]
+        if any(character.isalnum() for character in line):
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _unrolled(cues: Iterable[Cue]) -> Iterator[Cue]:
+    """Roll-up captions show a line again as it scrolls; paint-on captions grow word by word."""
+    held: Cue | None = None
+    shown: list[str] = []
+    for cue in cues:
+        lines = cue.text.split("\n")
+        if held and cue.start - held.end < _TOUCHING:
+            new = lines[_repeated(shown, lines) :]
+            if new and new[0].startswith(shown[-1] + " "):
+                held = replace(held, text=held.text + new.pop(0)[len(shown[-1]) :])
+            if new:
+                yield held
+                held = replace(cue, text="\n".join(new))
+            else:
+                held = replace(held, end=max(held.end, cue.end))
+        else:
+            if held:
+                yield held
+            held = cue
+        shown = lines
+    if held:
+        yield held
+
+
+def _repeated(shown: list[str], lines: list[str]) -> int:
+    """How many of `lines` were already on screen, not counting one that is still growing."""
+    for count in range(min(len(shown), len(lines), 4), 0, -1):
+        if shown[-count:] == lines[:count]:
+            return count
+        if shown[-count:-1] == lines[: count - 1] and lines[count - 1].startswith(shown[-1] + " "):
+            return count - 1
+    return 0
+
+
+def _while_spoken(cues: list[Cue]) -> Iterator[Cue]:
+    """Ends cues that linger: automatic captions stay up through the next one."""
+    rolling = sum(a.start < b.start < a.end - _TOUCHING for a, b in pairwise(cues)) > len(cues) / 2
+    for index, cue in enumerate(cues):
+        end = min(cue.end, cue.start + (2 if rolling else 15) + len(cue.text) / 10)
+        if rolling and index + 1 < len(cues) and cues[index + 1].start > cue.start:
+            end = min(end, cues[index + 1].start)
+        yield replace(cue, end=end)
