@@ -1,8 +1,10 @@
 """What the user asks of a recap, and the recap that results."""
 
+import math
 from dataclasses import dataclass, field
 
 from engine.alignment.model import Span
+from media.errors import StorycutError
 
 DEFAULT_SCENES = 6
 
@@ -16,6 +18,20 @@ class Request:
     duration: float | None = None
     until_time: float | None = None  # nothing from this second on
     until_turning_point: int | None = None  # 1 to 5: nothing from this turning point's scene on
+
+    def __post_init__(self) -> None:
+        if sum(length is not None for length in (self.scenes, self.ratio, self.duration)) > 1:
+            raise StorycutError("give only one of a number of scenes, a ratio and a duration")
+        if self.scenes is not None and self.scenes < 1:
+            raise StorycutError("a recap needs at least one scene")
+        if self.ratio is not None and not 0 < self.ratio <= 1:
+            raise StorycutError("the ratio must be above 0 and at most 1")
+        if self.duration is not None and not 0 < self.duration < math.inf:
+            raise StorycutError("the duration must be more than 0:00")
+        if self.until_time is not None and not self.until_time >= 0:
+            raise StorycutError("the spoiler limit cannot be before 0:00")
+        if self.until_turning_point not in (None, 1, 2, 3, 4, 5):
+            raise StorycutError("turning points are numbered from 1 to 5")
 
 
 @dataclass(frozen=True, slots=True)

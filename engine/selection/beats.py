@@ -1,0 +1,195 @@
+"""Splitting scenes into beats: the smallest pieces that a recap takes or leaves whole."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from engine.alignment.model import Placement, Span
+from engine.analysis import Analysis
+from engine.recap import Clip, Edits
+from engine.selection.footage import SpoilerLimit, playing_order, spoken
+from engine.selection.spans import merge, subtract
+
+LEAD_IN, LEAD_OUT = 0.25, 0.35  # seconds of air around speech
+LONGEST_PAUSE = 2.5  # a longer silence is action, which makes beats of its own
+SILENT_BEAT = 4.0
+ANSWER_WITHIN = 5.0
+DEFAULT_SCORE = 0.5  # for every line, when lines have not been scored
+UNSCRIPTED_WORTH = 0.6  # of the scene's mean; such speech may belong to another scene
+SILENT_WORTH = 0.3  # of the mean score of the action that the script has there
+_QUESTION = re.compile(r"\?[!?.…\"'”’)\s]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Beat:
+    start: float
+    end: float
+    worth: float  # seconds, weighted by how much they matter
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """Consecutive beats of one scene. Any run of them plays as one clip."""
+
+    scene: int
+    beats: list[Beat]
+    by_hand: bool = False
+
+
+class BeatFinder:
+    """Finds a scene's beats on demand. No two beats overlap, in one scene or across scenes."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        footage: Mapping[int, Sequence[Span]],
+        limit: SpoilerLimit,
+        edits: Edits,
+    ) -> None:
+        assert analysis.alignment
+        self._analysis = analysis
+        self._placements = analysis.alignment.scenes
+        self._by_hand = edits.spans.keys() & footage.keys()
+        self._cues = sorted(analysis.alignment.cues, key=lambda cue: cue.start)
+        self._cue_starts = [cue.start for cue in self._cues]
+        self._speech = [(-math.inf, -math.inf), *spoken(analysis.alignment), (math.inf, math.inf)]
+        self._starts = [start for start, _ in self._speech]
+        closed = (edits.excluded | edits.spans.keys()).intersection(range(len(self._placements)))
+        self._forbidden = merge(
+            [
+                (-math.inf, 0.0),
+                *(span for scene in closed for span in self._placements[scene].spans),
+                (min(limit.time, analysis.alignment.duration), math.inf),
+            ]
+        )
+        self._spans: dict[int, list[Span]] = {scene: [] for scene in footage}
+        for clip in playing_order(footage):
+            self._spans[clip.scene].append((clip.start, clip.end))
+
+    def scores(self, scene: int) -> Sequence[float]:
+        if self._analysis.line_scores:
+            return self._analysis.line_scores[scene]
+        return [DEFAULT_SCORE] * len(self._analysis.screenplay.scenes[scene].elements)
+
+    def takes(self, scene: int) -> list[Take]:
+        spans = self._spans[scene]
+        if scene in self._by_hand:
+            score = fmean(self.scores(scene) or [DEFAULT_SCORE])
+            return [Take(scene, [Beat(a, b, score * (b - a))], by_hand=True) for a, b in spans]
+        runs = (run for span in spans for run in self._speech_runs(scene, span))
+        return [Take(scene, beats) for run in runs if (beats := self._with_action(scene, *run))]
+
+    def room(self, clip: Clip) -> Span:
+        """How far the clip can grow through silence without leaving its scene."""
+        if clip.scene in self._by_hand:
+            return clip.start, clip.end
+        spans = [s for s in self._spans[clip.scene] if s[0] < clip.end and clip.start < s[1]]
+        before = self._speech[bisect_left(self._starts, clip.start) - 1][1] + LEAD_OUT
+        after = self._starts[bisect_left(self._starts, clip.end)] - LEAD_IN
+        return min(clip.start, max(before, spans[0][0])), max(clip.end, min(after, spans[-1][1]))
+
+    def _speech_runs(self, scene: int, span: Span) -> Iterator[tuple[Span, list[Beat]]]:
+        """The span's spoken beats, in parts divided by speech that the scene cannot use."""
+        start, end = span
+        beats: list[Beat] = []
+        first = max(1, bisect_right(self._starts, start - LEAD_OUT) - 1)
+        for index in range(first, bisect_left(self._starts, end + LEAD_IN)):
+            padded = self._padded(index)
+            if padded[1] <= span[0]:
+                continue
+            if beat := self._spoken_beat(scene, span, self._speech[index], padded):
+                beats.append(beat)
+            else:
+                yield (start, min(end, padded[0])), _keep_exchanges_whole(beats)
+                start, beats = padded[1], []
+        yield (start, end), _keep_exchanges_whole(beats)
+
+    def _padded(self, index: int) -> Span:
+        (_, previous), (start, end), (following, _) = self._speech[index - 1 : index + 2]
+        return (
+            max(start - LEAD_IN, (previous + start) / 2),
+            min(end + LEAD_OUT, (end + following) / 2),
+        )
+
+    def _spoken_beat(self, scene: int, span: Span, speech: Span, padded: Span) -> Beat | None:
+        start, end = speech
+        placement = self._placements[scene]
+        if not span[0] <= (start + end) / 2 < span[1]:
+            return None
+        if placement.snapped:  # air beyond a shot change would flash the next scene
+            padded = max(padded[0], min(start, span[0])), min(padded[1], max(end, span[1]))
+        for free_start, free_end in subtract(padded, self._forbidden):
+            if free_start <= start and end <= free_end:
+                worth = self._speech_worth(scene, speech)
+                return Beat(free_start, free_end, worth, self._text(scene, speech))
+        return None
+
+    def _speech_worth(self, scene: int, speech: Span) -> float:
+        scores = self.scores(scene)
+        lines = _lines_in(self._placements[scene], speech)
+        scripted = sum(seconds for _, seconds in lines)
+        usual = UNSCRIPTED_WORTH * fmean(scores or [DEFAULT_SCORE])
+        total = max(scripted, speech[1] - speech[0])
+        worth = sum(scores[line] * seconds for line, seconds in lines) + usual * (total - scripted)
+        return worth * (speech[1] - speech[0]) / total
+
+    def _text(self, scene: int, speech: Span) -> str:
+        first, last = (bisect_left(self._cue_starts, time) for time in speech)
+        heard = " ".join(cue.text for cue in self._cues[first:last])
+        lines = _lines_in(self._placements[scene], speech)
+        written = (
+            self._analysis.screenplay.scenes[scene].elements[lines[-1][0]].text if lines else ""
+        )
+        # Automatic captions have no punctuation, so only the script knows a question.
+        if heard[-1:].isalnum() and _QUESTION.search(written):
+            return f"{heard}?"
+        return heard or written
+
+    def _with_action(self, scene: int, span: Span, speech: list[Beat]) -> list[Beat]:
+        beats = list(speech)
+        for start, end in subtract(span, ((beat.start, beat.end) for beat in speech)):
+            if end - start > LONGEST_PAUSE:
+                count = max(1, round((end - start) / SILENT_BEAT))
+                edges = [*(start + (end - start) * n / count for n in range(count)), end]
+                worth = self._action_score(scene, start) * (end - start) / count
+                beats += (Beat(edges[n], edges[n + 1], worth) for n in range(count))
+        return sorted(beats, key=lambda beat: beat.start)
+
+    def _action_score(self, scene: int, time: float) -> float:
+        placement, scores = self._placements[scene], self.scores(scene)
+        first = max((line.element + 1 for line in placement.lines if line.start < time), default=0)
+        last = min((line.element for line in placement.lines if line.start >= time), default=None)
+        action = scores[first:last] or [min(scores, default=DEFAULT_SCORE)]
+        return SILENT_WORTH * placement.confidence * fmean(action)
+
+
+def _lines_in(placement: Placement, speech: Span) -> list[tuple[int, float]]:
+    """The element and the length of each line in the stretch."""
+    start, end = speech
+    return [(ln.element, ln.end - ln.start) for ln in placement.lines if start <= ln.start < end]
+
+
+def _keep_exchanges_whole(beats: list[Beat]) -> list[Beat]:
+    """Join each question to its answer, and a sentence that runs over several cues."""
+    joined: list[Beat] = []
+    for beat in beats:
+        if joined and _leads_into(last := joined[-1], beat):
+            joined[-1] = Beat(
+                last.start, beat.end, last.worth + beat.worth, f"{last.text} {beat.text}"
+            )
+        else:
+            joined.append(beat)
+    return joined
+
+
+def _leads_into(beat: Beat, following: Beat) -> bool:
+    pause = following.start - beat.end
+    if _QUESTION.search(beat.text[-12:]):
+        return pause <= ANSWER_WITHIN
+    # Captions all in lower case show nothing of where their sentences start.
+    carries_on = following.text.lstrip(".… ")[:1].islower() and not beat.text.islower()
+    return pause <= LONGEST_PAUSE and (beat.text.endswith(",") or carries_on)

@@ -1,0 +1,137 @@
+"""Sentence F1 of timed recaps, each from a model that never saw its episode.
+
+Every row draws on the labelled summary scenes. The baselines keep as many words of each scene as
+the recap does. Only dialogue is scored, since only dialogue is heard.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from engine.alignment.model import Alignment, Placement, TimedLine
+from engine.analysis import Analysis
+from engine.narrative.story import Story
+from engine.recap import Request
+from engine.screenplay import Screenplay
+from engine.selection import select
+from engine.selection.line_scores import LineScores, predict
+from engine.sources import Sources
+from engine.training.csi import Episode
+from engine.training.lines.fitting import Example, fit
+from media.errors import StorycutError
+from media.progress import SILENT, Progress
+
+ROWS = ("default", "first", "longest", "random")
+
+# The corpus has no times, so episodes are played at a steady pace.
+_SECONDS_A_SPOKEN_WORD = 0.33
+_SECONDS_A_WORD_OF_ACTION = 0.15
+_SECONDS_BETWEEN_LINES = 0.4
+
+Place = tuple[int, int]  # scene and element
+
+
+def evaluate(
+    examples: Sequence[Example],
+    duration: float,
+    only: Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> dict[str, dict[str, float]]:
+    """Each row's F1, precision and recall in percent, as means over the episodes."""
+    if unknown := [row for row in only if row not in ROWS]:
+        raise StorycutError(f"there is no row {unknown[0]}; choose from {', '.join(ROWS)}")
+    figures: dict[str, list[dict[str, float]]] = {row: [] for row in only or ROWS}
+    chance = random.Random(seed)
+    for held_out, example in enumerate(examples):
+        progress("Measuring each episode", held_out / len(examples))
+        weights = fit([*examples[:held_out], *examples[held_out + 1 :]])
+        scores = predict(example.episode.screenplay, example.lines, weights.arrays)
+        heard = lines_heard(_played(example.episode, scores), duration)
+        for row, lines in with_baselines(example.episode.screenplay, heard, chance).items():
+            figures.get(row, []).append(sentence_figures(example.episode, lines))
+    return {
+        row: {name: fmean(episode[name] for episode in episodes) for name in episodes[0]}
+        for row, episodes in figures.items()
+    }
+
+
+def lines_heard(analysis: Analysis, duration: float) -> set[Place]:
+    assert analysis.alignment
+    return {
+        (clip.scene, line.element)
+        for clip in select(analysis, Request(duration=duration)).clips
+        for line in analysis.alignment.scenes[clip.scene].lines
+        if clip.start <= line.start < clip.end
+    }
+
+
+def with_baselines(
+    screenplay: Screenplay, heard: set[Place], chance: random.Random
+) -> dict[str, set[Place]]:
+    words = {
+        (scene.index, at): len(element.text.split())
+        for scene in screenplay.scenes
+        for at, element in enumerate(scene.elements)
+        if element.kind == "dialogue"
+    }
+
+    def take(order: Callable[[Place], float]) -> set[Place]:
+        spare: Counter[int] = Counter()
+        for place in heard:
+            spare[place[0]] += words[place]
+        taken = set()
+        for place in sorted(words, key=order):
+            if spare[place[0]] >= words[place] / 2:
+                spare[place[0]] -= words[place]
+                taken.add(place)
+        return taken
+
+    return {
+        "default": heard,
+        "first": take(lambda place: place[1]),
+        "longest": take(lambda place: -words[place]),
+        "random": take(lambda place: chance.random()),
+    }
+
+
+def sentence_figures(episode: Episode, lines: set[Place]) -> dict[str, float]:
+    outcomes = Counter(
+        ((scene.index, sentence.element) in lines, sentence.in_summary)
+        for scene, sentences in zip(episode.screenplay.scenes, episode.sentences, strict=True)
+        for sentence in sentences
+        if scene.elements[sentence.element].kind == "dialogue"
+    )
+    right = outcomes[True, True]
+    taken, wanted = right + outcomes[True, False], right + outcomes[False, True]
+    return {
+        "f1": 200 * right / max(taken + wanted, 1),
+        "precision": 100 * right / max(taken, 1),
+        "recall": 100 * right / max(wanted, 1),
+    }
+
+
+def _played(episode: Episode, scores: LineScores) -> Analysis:
+    """The summary scenes as a video. They score alike, and five spread over them turn the story."""
+    placements, now = [], 0.0
+    for scene, in_summary in zip(episode.screenplay.scenes, episode.labels, strict=True):
+        start, lines = now, []
+        for at, element in enumerate(scene.elements):
+            spoken = element.kind == "dialogue"
+            pace = _SECONDS_A_SPOKEN_WORD if spoken else _SECONDS_A_WORD_OF_ACTION
+            seconds = pace * len(element.text.split())
+            if spoken:
+                lines.append(TimedLine(at, now, now + seconds))
+            now += seconds + _SECONDS_BETWEEN_LINES
+        placements.append(
+            Placement(((start, now),), 1.0, tuple(lines)) if in_summary else Placement()
+        )
+    summary = [scene for scene, in_summary in enumerate(episode.labels) if in_summary]
+    points = tuple(summary[len(summary) * tenth // 10] for tenth in (1, 3, 5, 7, 9))
+    flat = (1 / len(placements),) * len(placements)
+    story = Story(
+        "labels", tuple(map(float, episode.labels)), points, (flat,) * 5, ("",) * len(flat)
+    )
+    alignment = Alignment(tuple(placements), (), now)
+    return Analysis(Sources(), episode.screenplay, story, alignment, scores)
