@@ -1,0 +1,116 @@
+"""Where a video's words and their times come from: subtitles beside it, inside it, or speech."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.cache import get_many, key_of, put_many, remember
+from engine.sources import Sources
+from media.cue import Cue
+from media.errors import FileError
+from media.files import fingerprint
+from media.progress import Progress
+from media.subtitles import read_subtitles, subtitles_beside
+
+VERSION = 1
+_AFTER_LAST_CUE = 2.0  # seconds assumed where there is no video
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """`origin` is for messages: a file's name, "its subtitle track" or "its speech"."""
+
+    origin: str
+    cues: tuple[Cue, ...]
+    notes: tuple[str, ...] = ()
+
+    def within(self, duration: float) -> tuple[Cue, ...]:
+        return tuple(
+            Cue(max(0.0, cue.start), min(duration, cue.end), cue.text)
+            for cue in self.cues
+            if cue.end > 0 and cue.start < duration
+        )
+
+
+class Hearing:
+    """One episode's sources of timed words. Opens nothing until it is asked."""
+
+    def __init__(self, sources: Sources, device: str, progress: Progress) -> None:
+        self.video = sources.video
+        self.path = sources.video or sources.subtitles or Path()
+        self.problems: list[str] = []
+        self.given = sources.subtitles
+        self._files = [self.given] if self.given else subtitles_beside(self.path)
+        self._device = device
+        self._progress = progress
+
+    def key(self, *more: object) -> bytes:
+        """Changes with the video and with any subtitle file that could be used."""
+        video = self.video and fingerprint(self.video)
+        files = [(path.name, self._content(path)) for path in self._files]
+        return key_of(VERSION, video, files, bool(self.given), *more)
+
+    def duration(self) -> float:
+        from media.probe import probe
+
+        if self.video:
+            return probe(self.video).duration
+        ends = (cue.end for heard in self.subtitles() for cue in heard.cues)
+        return max(ends, default=0.0) + _AFTER_LAST_CUE
+
+    def subtitles(self) -> Iterator[Heard]:
+        """Most likely first. A file that the user named must be readable; others may not be."""
+        for path in self._files:
+            try:
+                yield Heard(path.name, read_subtitles(path))
+            except FileError as error:
+                if self.given:
+                    raise
+                self.problems.append(f"{path.name} was not used: {error.cause}.")
+        if self.video:
+            from media.subtitles.tracks import subtitles_inside
+
+            for cues in subtitles_inside(self.video, self._progress):
+                yield Heard("its subtitle track", cues)
+
+    def in_time(self, heard: Heard, duration: float, language: str | None) -> Heard:
+        if self.video is None:
+            return heard
+        from media.audio import open_sound
+        from media.sync import synchronize
+
+        with open_sound(self.video, language) as sound:
+            if sound is None:
+                return heard
+            cues, note = synchronize(heard.cues, sound, duration, self._progress)
+        return replace(heard, cues=cues, notes=(note,) if note else ())
+
+    def speech(self, duration: float, language: str | None, careful: bool) -> Heard:
+        """`careful` is for words that are not already known from a script."""
+        video = self.video
+
+        def listen() -> tuple[Cue, ...]:
+            from media.audio import open_sound
+            from media.speech.transcribing import Store, transcribe
+
+            assert video
+            store = Store(get_many, put_many)
+            with open_sound(video, language) as sound:
+                if sound is None:
+                    return ()
+                arguments = (language, careful, self._device, store, self._progress)
+                return transcribe(sound, duration, *arguments)
+
+        if video is None:
+            return Heard("its speech", ())
+        key = key_of("speech", VERSION, fingerprint(video), language, careful)
+        note = "There were no usable subtitles, so the words were taken from the speech."
+        return Heard("its speech", remember(key, tuple[Cue, ...], listen), (note,))
+
+    def _content(self, path: Path) -> str | None:
+        try:
+            return fingerprint(path)
+        except (FileError, OSError):
+            if self.given:
+                raise
+            return None

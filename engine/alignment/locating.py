@@ -1,0 +1,129 @@
+"""Finding a script's scenes in a video, and refusing a script that is not its own."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+
+from engine.alignment.hearing import Heard, Hearing
+from engine.alignment.matching import match
+from engine.alignment.model import Alignment
+from engine.alignment.words import Dialogue, words_of
+from engine.cache import remember
+from engine.screenplay import Screenplay
+from engine.sources import Sources
+from media.errors import FileError, StorycutError
+from media.language import language_of_text
+from media.progress import SILENT, Progress
+
+ANOTHER_STORY = 0.05  # less than this of the script found, and of the speech explained
+ENOUGH = 0.4  # of either, for a recap
+MOSTLY = 0.8  # of the script found; below it the user is told
+SAME_LANGUAGE = 0.4  # of the heard words are in the script's vocabulary
+SPARSE = 10  # words a minute: such subtitles only translate signs and foreign lines
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    alignment: Alignment
+    origin: str
+    found: float  # the share of the script's dialogue that is in located scenes
+    explained: float  # the share of spoken time that is the script's lines
+
+    @property
+    def share(self) -> float:
+        return max(self.found, self.explained)
+
+
+def locate(
+    screenplay: Screenplay,
+    sources: Sources,
+    device: str = "auto",
+    progress: Progress = SILENT,
+    least: float = ENOUGH,
+) -> Alignment:
+    """Each scene's place. Raises unless `least` of the script, or of the speech, is matched."""
+    if not (sources.video or sources.subtitles):
+        raise StorycutError("give a video or subtitles to find the scenes in")
+    script = sources.script.name if sources.script else "the script"
+    hearing = Hearing(sources, device, progress)
+    if not any(e.kind == "dialogue" for scene in screenplay.scenes for e in scene.elements):
+        raise FileError(hearing.path, f"{script} has no dialogue by which to find its scenes")
+    key = hearing.key("alignment", screenplay.scenes)
+    fit = remember(key, Fit, lambda: _best_fit(screenplay, hearing, progress))
+    if fit.share < least:
+        raise FileError(hearing.path, _refusal(fit, script))
+    notes = fit.alignment.notes
+    if fit.found < MOSTLY:
+        notes += (f"Only {fit.found:.0%} of the script was found in {hearing.path.name}.",)
+    return replace(fit.alignment, notes=notes)
+
+
+def _refusal(fit: Fit, script: str) -> str:
+    if not fit.alignment.cues:
+        return "has no usable subtitles and no speech, so the scenes cannot be found"
+    if fit.share < ANOTHER_STORY:
+        return (
+            f"does not match {script}: almost none of the script's lines are in {fit.origin}. "
+            "Is the script for another episode or film, or in another language?"
+        )
+    return (
+        f"only {fit.found:.0%} of {script} was found, too little for a recap: it is a very "
+        "different draft. Leave the script out to summarize from the video's own words."
+    )
+
+
+def _best_fit(screenplay: Screenplay, hearing: Hearing, progress: Progress) -> Fit:
+    progress("Finding the scenes")
+    duration = hearing.duration()
+    dialogue = Dialogue.of(screenplay)
+    lines = (screenplay.scenes[scene].elements[element].text for scene, element in dialogue.lines)
+    language = language_of_text(" ".join(lines))
+
+    def fit_of(heard: Heard) -> Fit:
+        progress("Finding the scenes")
+        alignment = match(screenplay, heard.within(duration), duration)
+        alignment = replace(alignment, notes=(*hearing.problems, *heard.notes))
+        return Fit(alignment, heard.origin, *shares(alignment, dialogue))
+
+    tried, usable = [], False
+    for heard in hearing.subtitles():
+        tried.append((fit_of(heard), heard))
+        usable |= _is_usable(heard, dialogue, duration)
+        if tried[-1][0].found >= ENOUGH:
+            break
+    fits = []
+    if tried:
+        fit, heard = max(tried, key=lambda pair: pair[0].found)
+        if fit.share >= ANOTHER_STORY:
+            timed = hearing.in_time(heard, duration, language)
+            fit = fit if timed == heard else fit_of(timed)
+        if fit.found >= ENOUGH or (usable and fit.alignment.cues):
+            return fit
+        fits.append(fit)
+    for careful in (False, True):
+        fits.append(fit_of(hearing.speech(duration, language, careful)))
+        if not ANOTHER_STORY <= fits[-1].share < ENOUGH:
+            break
+    return max(fits, key=lambda fit: fit.found)
+
+
+def _is_usable(heard: Heard, dialogue: Dialogue, duration: float) -> bool:
+    """Whether listening would only hear the same words again."""
+    words = [word for cue in heard.cues for word in words_of(cue.text)]
+    known = set(dialogue.stream.words)
+    dense = len(words) > SPARSE * duration / 60
+    return dense and sum(word in known for word in words) > SAME_LANGUAGE * len(words)
+
+
+def shares(alignment: Alignment, dialogue: Dialogue) -> tuple[float, float]:
+    """Fit's `found` and `explained`."""
+    located = (scene for scene, placement in enumerate(alignment.scenes) if placement.lines)
+    found = sum(map(dialogue.words_in, located)) / max(1, len(dialogue.stream.words))
+    lines = sorted((line.start, line.end) for at in alignment.scenes for line in at.lines)
+    starts = [start for start, _ in lines]
+    seconds = quoted = 0.0
+    for cue in alignment.cues:
+        middle = (cue.start + cue.end) / 2
+        line = bisect_right(starts, middle) - 1
+        seconds += cue.end - cue.start
+        quoted += (cue.end - cue.start) * (line >= 0 and middle < lines[line][1])
+    return found, quoted / seconds if seconds else 0.0

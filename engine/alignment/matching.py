@@ -1,0 +1,100 @@
+"""Scenes and cues in, spans and confidence out. Reads no file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import exp, log
+
+from engine.alignment.chain import best_chain
+from engine.alignment.model import Alignment, Placement, Span, TimedLine
+from engine.alignment.pauses import pauses_around
+from engine.alignment.runs import Run, Texts, find_runs, neighbours_in_order
+from engine.alignment.wordless import place_wordless
+from engine.alignment.words import Dialogue, Stream
+from engine.screenplay import Screenplay
+from media.cue import Cue
+
+_CONFIDENCE = (-2.0, 0.8, 2.0, 1.0, 0.5)
+_SAME_BREATH = 1.5  # seconds
+
+
+def match(screenplay: Screenplay, cues: Sequence[Cue], duration: float) -> Alignment:
+    """`cues` are in time order and inside `duration`."""
+    heard = Stream.of(cue.text for cue in cues)
+    texts = Texts(Dialogue.of(screenplay), heard, cues, pauses_around(cues))
+    runs = find_runs(best_chain(heard, texts.dialogue.stream), texts)
+    spans = spans_of([(run.first, run.last) for run in runs], cues)
+    by_scene = defaultdict(list)
+    for index, run in enumerate(runs):
+        if spans[index][0] < spans[index][1]:
+            by_scene[run.scene].append(index)
+    placements = [Placement()] * len(screenplay.scenes)
+    for scene, own in by_scene.items():
+        placements[scene] = Placement(
+            spans=tuple(spans[index] for index in own),
+            confidence=_confidence(signs(own, runs, texts)),
+            lines=tuple(line for i in own for line in _timed_lines(runs[i], spans[i], texts)),
+        )
+    alignment = Alignment(tuple(placements), tuple(cues), duration)
+    return place_wordless(alignment, screenplay)
+
+
+def spans_of(stretches: list[tuple[int, int]], cues: Sequence[Cue]) -> list[Span]:
+    """The time of each (first cue, last cue). Where two overlap, they meet in the middle."""
+    spans: list[Span] = []
+    for first, last in stretches:
+        start, end = cues[first].start, max(cue.end for cue in cues[first : last + 1])
+        if spans and start < spans[-1][1]:
+            start = max(spans[-1][0], (start + min(spans[-1][1], cues[first].end)) / 2)
+            spans[-1] = (spans[-1][0], start)
+        spans.append((start, max(start, end)))
+    return spans
+
+
+def signs(own: list[int], runs: list[Run], texts: Texts) -> tuple[float, ...]:
+    """What a scene's confidence is judged by."""
+    matched = sum(len(runs[index].matches) for index in own)
+    heard = sum(texts.words_between(runs[index].first, runs[index].last + 1) for index in own)
+    main = max(own, key=lambda index: runs[index].evidence)
+    return (
+        1.0,
+        log(1 + sum(runs[index].evidence for index in own)),
+        matched / heard,
+        min(1.0, matched / texts.dialogue.words_in(runs[main].scene)),
+        neighbours_in_order(runs, main, texts.dialogue),
+    )
+
+
+def _confidence(signs: tuple[float, ...]) -> float:
+    odds = sum(weight * sign for weight, sign in zip(_CONFIDENCE, signs, strict=True))
+    return round(1 / (1 + exp(-odds)), 3)
+
+
+def _timed_lines(run: Run, span: Span, texts: Texts) -> Iterator[TimedLine]:
+    """Whole cues, so that a cut at a line's edge never falls inside a cue."""
+    script, heard = texts.dialogue.stream, texts.heard
+    groups = [list(g) for _, g in groupby(run.matches, lambda match: script.text_of[match.script])]
+    quoted = {heard.text_of[match.heard] for match in run.matches}
+
+    def widened(cue: int, step: int, reworded: int) -> int:
+        """Takes in the unmatched cues that say the reworded start or end of a line."""
+        while (
+            reworded > 0
+            and run.first <= cue + step <= run.last
+            and cue + step not in quoted
+            and texts.pauses[max(cue, cue + step)] < _SAME_BREATH
+        ):
+            cue += step
+            reworded -= texts.words_between(cue, cue + 1)
+        return cue
+
+    for group in groups:
+        line = script.text_of[group[0].script]
+        first = widened(heard.text_of[group[0].heard], -1, group[0].script - script.starts[line])
+        last = widened(
+            heard.text_of[group[-1].heard], 1, script.starts[line + 1] - group[-1].script - 1
+        )
+        start = max(span[0], texts.cues[first].start)
+        end = min(span[1], max(cue.end for cue in texts.cues[first : last + 1]))
+        if start < end:
+            yield TimedLine(texts.dialogue.lines[line][1], start, end)

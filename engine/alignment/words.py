@@ -1,0 +1,83 @@
+"""Scripts and cues as streams of comparable words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.screenplay import Screenplay
+
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: a character is a word
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_DROPPED_G = re.compile(r"(?<=\w\w)in['’](?!\w)")
+_UNSPOKEN = re.compile(r"['’‘`\u0300-\u036f\u064b-\u0655]")  # apostrophes and accents
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SPELLINGS = {
+    "gonna": "going to",
+    "wanna": "want to",
+    "gotta": "got to",
+    "ok": "okay",
+    "alright": "all right",
+    "mister": "mr",
+    "doctor": "dr",
+    **{str(number): name for number, name in enumerate(_NUMBERS)},
+}
+
+
+def words_of(text: str) -> list[str]:
+    text = _DROPPED_G.sub("ing", text.casefold())
+    words = _WORD.findall(_UNSPOKEN.sub("", unicodedata.normalize("NFKD", text)))
+    return " ".join(_SPELLINGS.get(word, word) for word in words).split()
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    """The words of many texts, end to end. Text `t` has words `starts[t]` to `starts[t + 1]`."""
+
+    words: list[str]
+    text_of: list[int]
+    starts: list[int]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Stream":
+        stream = cls([], [], [0])
+        for index, text in enumerate(texts):
+            words = words_of(text)
+            stream.words.extend(words)
+            stream.text_of.extend([index] * len(words))
+            stream.starts.append(len(stream.words))
+        return stream
+
+    def edges(self) -> Sequence[bool]:
+        """For each word, and one past the last, whether a text starts there."""
+        marks = [False] * (len(self.words) + 1)
+        for start in self.starts:
+            marks[start] = True
+        return marks
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    """A script's spoken words. The stream has one text for each of `lines`: (scene, element)."""
+
+    stream: Stream
+    lines: list[tuple[int, int]]
+    scene_starts: list[int]  # the first word of each scene, and one past the last
+
+    @classmethod
+    def of(cls, screenplay: Screenplay) -> "Dialogue":
+        lines, texts, first_lines = [], [], [0]
+        for index, scene in enumerate(screenplay.scenes):
+            for number, element in enumerate(scene.elements):
+                if element.kind == "dialogue":
+                    lines.append((index, number))
+                    texts.append(element.text)
+            first_lines.append(len(lines))
+        stream = Stream.of(texts)
+        return cls(stream, lines, [stream.starts[line] for line in first_lines])
+
+    def scene_at(self, word: int) -> int:
+        return self.lines[self.stream.text_of[word]][0]
+
+    def words_in(self, scene: int) -> int:
+        return self.scene_starts[scene + 1] - self.scene_starts[scene]

@@ -1,0 +1,1 @@
+"""Finding speech in sound, and the words in speech."""
