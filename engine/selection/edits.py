@@ -43,10 +43,9 @@ def _place_by_hand(alignment: Alignment, edited: dict[int, tuple[Span, ...]]) ->
 
 
 def _with_spans(placement: Placement, spans: list[Span]) -> Placement:
-    lines = tuple(
-        line
-        for line in placement.lines
-        if any(line.start < end and start < line.end for start, end in spans)
-    )
+    """A trimmed scene keeps the times of its lines. One that is placed elsewhere has none."""
+    trimmed = any(a < end and start < b for a, b in placement.spans for start, end in spans)
     confidence = placement.confidence if spans else 0.0
-    return replace(placement, spans=tuple(spans), lines=lines, confidence=confidence)
+    return Placement(
+        tuple(spans), confidence, placement.lines if trimmed else (), placement.snapped
+    )

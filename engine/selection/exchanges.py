@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 
 from engine.recap import Clip
 from engine.selection.beats import Beat, BeatFinder, Take
@@ -193,7 +193,7 @@ def _words(exchange: Exchange) -> set[str]:
     pairs = set()
     for beat in exchange.beats:
         words = _CONTENT_WORD.findall(beat.text.lower())
-        pairs.update(map(" ".join, zip(words, words[1:], strict=False)))
+        pairs.update(map(" ".join, pairwise(words)))
     return pairs
 
 
