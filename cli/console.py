@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from media.device import DEVICES
 from media.progress import Progress
@@ -44,7 +45,7 @@ def print_result(text: str) -> None:
 
 
 def print_json(result: object) -> None:
-    print_result(json.dumps(result))
+    print_result(json.dumps(msgspec.to_builtins(result, enc_hook=str)))
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -119,7 +119,7 @@ def whole_file(path: Path, sources: Collection[Path] = ()) -> Iterator[Path]:
 
 def write_text(path: Path, text: str, sources: Collection[Path] = ()) -> None:
     with whole_file(path, sources) as temporary:
-        temporary.write_text(text, encoding="utf-8", newline="")
+        temporary.write_text(text, encoding="utf-8", errors="replace", newline="")
 
 
 def remove_abandoned_parts(folder: Path) -> None:

@@ -24,7 +24,7 @@ def model_folder(repo: str, files: Sequence[str], progress: Progress = SILENT) -
 
 
 def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from tqdm import tqdm
 
     class Reporter(tqdm):
@@ -39,6 +39,8 @@ def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
 
     progress(f"Downloading {repo}")
     try:
+        # One plain request first: with no network, a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(repo, files[0]))
         paths = [hf_hub_download(repo, name, tqdm_class=Reporter) for name in files]
     except Exception as error:
         progress.check()

@@ -1,0 +1,62 @@
+"""`storycut batch`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.console import PATH, json_option, print_json, print_notes, print_result, terminal_progress
+from cli.recap_options import recap_options
+from engine.batch import REPORT_NAME, Item, Settings, Status, plan_folder, run_batch
+from engine.export import FORMATS
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, help="The folder to write to.")
+@click.option(
+    "--format",
+    "extension",
+    type=click.Choice([suffix.lstrip(".") for suffix in FORMATS]),
+    default="mp4",
+    help="What to make of each episode. Default: mp4.",
+)
+@click.option("--dry-run", is_flag=True, help="Print the pairs and write nothing.")
+@json_option
+@recap_options
+def batch(folder: Path, extension: str, dry_run: bool, as_json: bool, **choices: Any) -> None:
+    """Make a recap of every episode and a summary of every document in a folder.
+
+    A second run redoes only what changed. The exit status is 1 if any item failed.
+    """
+    settings = Settings(suffix=f".{extension}", **choices)
+    progress = terminal_progress()
+    items = plan_folder(folder, progress)
+    if dry_run:
+        _print_plan(items, as_json)
+        return
+
+    def show(status: Status) -> None:
+        if status.state != "running":
+            print_notes([f"{status.state}: {status.name}  {status.message}".rstrip()])
+        elif sys.stderr.isatty():
+            progress.listener(f"{status.name}: {status.message}", status.fraction)
+
+    statuses = run_batch(items, settings, show)
+    counts = Counter(status.state for status in statuses)
+    if as_json:
+        print_json({"items": statuses})
+    else:
+        totals = ", ".join(f"{count} {state}" for state, count in counts.items())
+        print_result(f"{totals}. Report: {settings.output / REPORT_NAME}")
+    sys.exit(1 if counts["failed"] else 0)
+
+
+def _print_plan(items: list[Item], as_json: bool) -> None:
+    if as_json:
+        print_json({"items": items})
+        return
+    for item in items:
+        print_result("\n  ".join([item.name, *map(str, item.paths), *filter(None, [item.problem])]))

@@ -1,0 +1,15 @@
+"""Whole folders: pairing their files, and making a recap or summary of each item."""
+
+from engine.batch.model import Item, Settings, Status
+from engine.batch.pairing import find_partners, plan_folder
+from engine.batch.runner import REPORT_NAME, run_batch
+
+__all__ = [
+    "REPORT_NAME",
+    "Item",
+    "Settings",
+    "Status",
+    "find_partners",
+    "plan_folder",
+    "run_batch",
+]

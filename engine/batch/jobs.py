@@ -1,0 +1,38 @@
+"""The steps of one item. Each runs in a worker process."""
+
+from pathlib import Path
+
+from engine.analysis import Analysis
+from engine.batch.model import Settings
+from engine.export import export
+from engine.pipeline import analyze, make_recap
+from engine.project import Project, save_project
+from engine.recap import Edits, Recap
+from engine.sources import Sources
+from media.progress import Progress
+
+
+def analyze_episode(sources: Sources, settings: Settings, progress: Progress) -> Analysis:
+    return analyze(sources, settings.model, settings.device, progress)
+
+
+def choose_clips(
+    analysis: Analysis, settings: Settings, progress: Progress
+) -> tuple[Analysis, Recap]:
+    return make_recap(analysis, settings.request, progress=progress)
+
+
+def write_recap(
+    analysis: Analysis, recap: Recap, settings: Settings, path: Path, progress: Progress
+) -> None:
+    export(analysis, recap, path, settings.options, progress)
+
+
+def write_project(analysis: Analysis, settings: Settings, path: Path, progress: Progress) -> None:
+    save_project(path, Project(analysis, settings.request, Edits()))
+
+
+def write_summary(document: Path, settings: Settings, path: Path, progress: Progress) -> None:
+    from engine.editnet import save_summary, summarize_document
+
+    save_summary(summarize_document(document, None, settings.device, progress), path)

@@ -1,0 +1,164 @@
+"""Running a batch. One process keeps the models loaded while another cuts the item before."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+
+import resources
+from engine import cache
+from engine.batch import jobs
+from engine.batch.ledger import Ledger, Output
+from engine.batch.model import Item, Settings, Status
+from engine.batch.report import write_report
+from engine.project import PROJECT_SUFFIX
+from engine.selection import check_request
+from engine.worker import Worker
+from media.errors import Cancelled, FileError, StorycutError, explain
+from media.files import fingerprint, remove_abandoned_parts, unchanged
+from media.progress import SILENT, Progress
+from media.subtitles import subtitles_beside
+
+REPORT_NAME = "storycut-report.csv"
+_ITEMS_UNDER_WAY = 2  # one for each worker, which also bounds the memory
+_NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv")
+
+
+def run_batch(
+    items: Sequence[Item],
+    settings: Settings,
+    on_status: Callable[[Status], None] = lambda status: None,
+    progress: Progress = SILENT,
+    running: Event | None = None,
+) -> list[Status]:
+    """Make what is missing or out of date, and write the report. An item fails alone.
+
+    While `running` is clear no new item starts. `on_status` is called from other threads.
+    """
+    check_request(settings.request)
+    settings.output.mkdir(parents=True, exist_ok=True)
+    with _only_batch_in(settings.output), Worker() as models, Worker() as cutter:
+        batch = _Batch(settings, models, cutter, on_status, progress.stop, running)
+        statuses = []
+        with ThreadPoolExecutor(_ITEMS_UNDER_WAY) as pool:
+            try:
+                for status in pool.map(batch.run, items):
+                    statuses.append(status)
+                    progress.listener("Processing", len(statuses) / len(items))
+            except BaseException:
+                progress.stop.set()
+                raise
+        write_report(settings.output / REPORT_NAME, items, statuses)
+    return statuses
+
+
+@contextmanager
+def _only_batch_in(folder: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(folder / ".storycut-batch.lock").acquire(blocking=False)
+    except Timeout:
+        raise FileError(folder, "another batch is writing to this folder") from None
+    with lock:
+        yield
+
+
+@dataclass
+class _Batch:
+    settings: Settings
+    models: Worker
+    cutter: Worker
+    on_status: Callable[[Status], None]
+    stop: Event
+    running: Event | None
+    _weights: bytes = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.ledger = Ledger(self.settings.output)
+        digest = hashlib.sha256()
+        for path in sorted(resources.WEIGHTS.glob("*.safetensors")):
+            digest.update(path.read_bytes())
+        self._weights = digest.digest()
+
+    def run(self, item: Item) -> Status:
+        def show(stage: str, fraction: float | None) -> None:
+            self.on_status(Status(item.name, "running", stage, fraction))
+
+        while self.running and not self.running.wait(0.05) and not self.stop.is_set():
+            pass
+        try:
+            status = self._make(item, Progress(show, self.stop))
+        except Cancelled:
+            status = Status(item.name, "cancelled")
+        except Exception as error:
+            status = Status(item.name, "failed", _naming_the_file(error, item))
+        self.on_status(status)
+        return status
+
+    def _make(self, item: Item, progress: Progress) -> Status:
+        progress.check()
+        if item.problem:
+            raise StorycutError(item.problem)
+        signature = self._signature(item)
+        outputs = [self.ledger.claim(item.name, end, signature) for end in self._suffixes(item)]
+        paths = tuple(output.path for output in outputs)
+        if all(output.current for output in outputs):
+            return Status(item.name, "unchanged", outputs=paths)
+        progress("Starting")
+        paths[0].parent.mkdir(parents=True, exist_ok=True)
+        try:
+            notes = self._write(item, outputs, progress)
+        finally:
+            remove_abandoned_parts(paths[0].parent)  # of a worker that crashed
+        return Status(item.name, "done", " ".join(notes), outputs=paths)
+
+    def _write(self, item: Item, outputs: list[Output], progress: Progress) -> Sequence[str]:
+        """Returns the notes for the user."""
+
+        def write(output: Output, worker: Worker, job: Callable[..., None], *of: object) -> None:
+            if not output.current:
+                worker.run(job, *of, self.settings, output.path, progress=progress)
+                self.ledger.finish(output.path)
+
+        if item.document:
+            write(outputs[0], self.models, jobs.write_summary, item.document)
+            return ()
+        with unchanged(item.paths):
+            analysis = self.models.run(
+                jobs.analyze_episode, item.sources, self.settings, progress=progress
+            )
+            analysis, recap = self.cutter.run(
+                jobs.choose_clips, analysis, self.settings, progress=progress
+            )
+        write(outputs[0], self.cutter, jobs.write_recap, analysis, recap)
+        write(outputs[1], self.cutter, jobs.write_project, analysis)
+        return (*analysis.notes, *recap.notes)
+
+    def _suffixes(self, item: Item) -> list[str]:
+        if item.document:
+            return [".summary.md"]
+        possible = item.sources.video or self.settings.suffix in _NEEDS_NO_VIDEO
+        return [f".recap{self.settings.suffix if possible else '.fountain'}", PROJECT_SUFFIX]
+
+    def _signature(self, item: Item) -> bytes:
+        """Changes with anything that the item's outputs depend on."""
+        settings, files = self.settings, item.paths
+        if item.document:
+            return cache.key_of(self._weights, fingerprint(item.document))
+        if item.sources.video and not item.sources.subtitles:
+            files += subtitles_beside(item.sources.video)
+        if Path(settings.model).is_file():
+            files.append(Path(settings.model))
+        choices = (settings.request, settings.model, settings.options)
+        return cache.key_of(self._weights, choices, [fingerprint(path) for path in files])
+
+
+def _naming_the_file(error: Exception, item: Item) -> str:
+    message = explain(error)
+    if any(path.name in message for path in item.paths) or not item.paths:
+        return message
+    return f"{' with '.join(map(str, item.paths[:2]))}: {message}"
