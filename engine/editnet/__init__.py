@@ -1,0 +1,31 @@
+"""Summaries of documents by EditNet: an extractor, an abstractor and an editor."""
+
+from engine.editnet.catalogue import ABSTRACTORS, DEFAULT_ABSTRACTOR, SHIPPED_WEIGHTS
+from engine.editnet.summarize import summarize_document
+from engine.editnet.summary import (
+    ACTIONS,
+    SUMMARY_FORMATS,
+    Action,
+    Decision,
+    Sentence,
+    Summary,
+    check_summary_path,
+    save_summary,
+    summary_json,
+)
+
+__all__ = [
+    "ABSTRACTORS",
+    "ACTIONS",
+    "DEFAULT_ABSTRACTOR",
+    "SHIPPED_WEIGHTS",
+    "SUMMARY_FORMATS",
+    "Action",
+    "Decision",
+    "Sentence",
+    "Summary",
+    "check_summary_path",
+    "save_summary",
+    "summarize_document",
+    "summary_json",
+]

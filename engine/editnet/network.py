@@ -1,0 +1,134 @@
+"""EditNet's trained parts together, and one passage's way through them."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from engine.editnet.abstractor import Abstractor, Adapter, Chunk, chunk_at
+from engine.editnet.catalogue import ABSTRACTORS, DEFAULT_ABSTRACTOR
+from engine.editnet.editor import Editor, Manuscript, manuscript
+from engine.editnet.extractor import Extractor, Pick
+from engine.editnet.features import Version
+from engine.editnet.reading import ReadSentence, read
+from engine.editnet.salience import Tagger
+from engine.editnet.t5 import T5, load_t5
+from engine.narrative.encoder import encode
+from engine.narrative.weights import Weights, load_weights, save_weights
+from media.device import resolve_device
+from media.errors import FileError
+from media.files import fingerprint
+from media.progress import SILENT, Progress
+
+_KIND = "editnet"
+
+
+class Parts(nn.Module):
+    """`hard_editor` learned from hard labels. It is kept only to be compared with."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tagger, self.extractor, self.adapter = Tagger(), Extractor(), Adapter()
+        self.editor, self.hard_editor = Editor(), Editor()
+
+    def save(self, path: Path, data: str, settings: Mapping[str, object]) -> None:
+        arrays = {name: weight.half().numpy() for name, weight in self.state_dict().items()}
+        save_weights(path, Weights(_KIND, arrays, data, settings))
+
+
+def load_parts(path: Path) -> Parts:
+    arrays, parts = load_weights(path, _KIND).arrays, Parts()
+    try:
+        parts.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+    except RuntimeError as error:
+        raise FileError(path, "holds EditNet weights of another shape") from error
+    return parts.eval().requires_grad_(False)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A passage, read and tagged."""
+
+    read: Sequence[ReadSentence]
+    versions: Sequence[Version]
+
+
+def study(tagger: Tagger, passage: Sequence[ReadSentence], device: str) -> Study:
+    texts = [sentence.text for sentence in passage]
+    tagged = zip(texts, encode(texts, device), tagger.tag(passage), strict=True)
+    versions = [Version(text, at, vector, own) for at, (text, vector, own) in enumerate(tagged)]
+    return Study(passage, versions)
+
+
+def prepare(
+    extractor: Extractor,
+    passage: Sequence[Version],
+    picks: Sequence[Pick],
+    rewrites: Sequence[str | None],
+    device: str,
+) -> Manuscript:
+    vectors = iter(encode([text for text in rewrites if text], device))
+    versions: list[Version | None] = []
+    for pick, text in zip(picks, rewrites, strict=True):
+        salience = passage[max(pick.index - 1, 0)].salience | passage[pick.index].salience
+        versions.append(
+            Version(text, pick.index, next(vectors), salience.of(text)) if text else None
+        )
+    return manuscript(extractor, passage, picks, versions)
+
+
+class EditNet:
+    """T5 and the sentence encoder run on `device`; the small networks always run on the CPU."""
+
+    def __init__(self, parts: Parts, t5: T5) -> None:
+        self.parts, self.t5, self.device = parts, t5, t5.device.type
+        self.tuned = Abstractor(t5, parts.adapter)
+
+    def study(self, sentences: Sequence[str], progress: Progress = SILENT) -> Study:
+        return study(self.parts.tagger, read(self.t5, sentences, progress), self.device)
+
+    def pick(self, passage: Study, count: int | None = None) -> list[Pick]:
+        return self.parts.extractor.extract(passage.versions, count)
+
+    def rewrite(
+        self, passage: Study, picks: Sequence[Pick], abstractor: Abstractor | None = None
+    ) -> list[str | None]:
+        abstractor = abstractor or self.tuned
+        chunks = [chunk_at(passage.read, pick.index, pick.likelihoods) for pick in picks]
+        if abstractor.t5.embedding is not self.t5.embedding:
+            chunks = [_read_again(chunk, abstractor) for chunk in chunks]
+        return abstractor.rewrite(chunks)
+
+    def prepare(
+        self, passage: Study, picks: Sequence[Pick], rewrites: Sequence[str | None]
+    ) -> Manuscript:
+        return prepare(self.parts.extractor, passage.versions, picks, rewrites, self.device)
+
+    def abstractor(self, name: str, progress: Progress = SILENT) -> Abstractor:
+        if name == DEFAULT_ABSTRACTOR:
+            return self.tuned
+        return Abstractor(load_t5(ABSTRACTORS[name], self.device, progress))
+
+
+def default_t5(device: str, progress: Progress = SILENT) -> T5:
+    return load_t5(ABSTRACTORS[DEFAULT_ABSTRACTOR], resolve_device(device), progress)
+
+
+def load_editnet(weights: Path, device: str = "auto", progress: Progress = SILENT) -> EditNet:
+    return _loaded(weights, fingerprint(weights), default_t5(device, progress))
+
+
+@functools.lru_cache(maxsize=1)
+def _loaded(weights: Path, version: str, t5: T5) -> EditNet:
+    return EditNet(load_parts(weights), t5)
+
+
+def _read_again(chunk: Chunk, abstractor: Abstractor) -> Chunk:
+    """Another model needs its own encoder's states, if there is anything to decide."""
+    if len(chunk.drafts) == 1:
+        return chunk
+    texts = [sentence.text for sentence in chunk.sentences]
+    return Chunk(read(abstractor.t5, texts), chunk.likelihoods, chunk.centre)

@@ -1,0 +1,1 @@
+"""Training and measuring EditNet on CNN/DailyMail."""

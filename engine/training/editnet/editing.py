@@ -1,0 +1,70 @@
+"""Training the editor on soft labels, with teacher forcing (equations 4 and 5)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, pad
+
+from engine.editnet.editor import Editor, Manuscript, Steps, steps
+from engine.editnet.extractor import MOST_PICKS
+from engine.training.editnet.loop import fit
+from engine.training.editnet.rouge import Reference
+from media.progress import Progress
+
+
+@dataclass(frozen=True)
+class Labelled:
+    steps: Steps
+    soft: Tensor  # (l, 3)
+    best: Tensor  # (l,)
+
+
+def all_rewards(reference: Reference, versions: Sequence[tuple[str, str]]) -> np.ndarray:
+    """The reward of each of the 3^l sequences, with one axis for each decision."""
+    sequences = np.array(list(product(range(3), repeat=len(versions))))
+    chosen = np.eye(3)[sequences][..., :2].reshape(len(sequences), -1)
+    matches = reference.match([text for pair in versions for text in pair])
+    return reference.rewards(matches, chosen).reshape([3] * len(versions))
+
+
+def soft_labels(rewards: np.ndarray) -> tuple[np.ndarray, list[int]]:
+    """y for each step, and the best sequence."""
+    best = [int(index) for index in np.unravel_index(rewards.argmax(), rewards.shape)]
+    means = np.array(
+        [rewards[tuple(best[:step])].reshape(3, -1).mean(1) for step in range(len(best))]
+    )
+    means += 1e-9  # nothing may match at all
+    return means / means.sum(1, keepdims=True), best
+
+
+def labelled(
+    draft: Manuscript, reference: Reference, versions: Sequence[tuple[str, str]]
+) -> Labelled:
+    soft, best = soft_labels(all_rewards(reference, versions))
+    return Labelled(steps(draft, best), torch.tensor(soft).float(), torch.tensor(best))
+
+
+def train_editor(examples: Sequence[Labelled], soft: bool, progress: Progress) -> Editor:
+    editor = Editor()
+
+    def loss(batch: list[Labelled]) -> Tensor:
+        labels = torch.cat([one.soft if soft else one.best for one in batch])
+        shares = torch.cat([torch.full(one.best.shape, 1 / len(one.best)) for one in batch])
+        logits = editor(_joined([one.steps for one in batch]))
+        return cross_entropy(logits, labels, reduction="none") @ shares / len(batch)
+
+    return fit(editor, examples, loss, epochs=20, batch=32, rate=5e-3, progress=progress)
+
+
+def _joined(parts: list[Steps]) -> Steps:
+    return Steps(
+        torch.cat([part.encoded for part in parts]),
+        torch.cat([pad(part.earlier, (0, 0, 0, MOST_PICKS - len(part.facts))) for part in parts]),
+        torch.cat([part.document for part in parts]),
+        torch.cat([part.facts for part in parts]),
+        torch.cat([part.rewritten for part in parts]),
+    )
