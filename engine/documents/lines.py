@@ -1,21 +1,94 @@
 """Text as it stands on the page, whatever file it came from."""
 
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\xad]")
+_SENTENCE_END = re.compile(r"""(?:[.!?…:。！？—–]|--|\s-)["'”’»)\]]*$""")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_WIDEST_WRAP = 130
 
 
 @dataclass(slots=True)
 class Line:
+    """A line of a text file or PDF, or a paragraph of a format that wraps its own text."""
+
     text: str
     indent: int = 0  # in characters, ten to the inch
     gap: int = 0  # blank lines above
-    number: int = 0
+    number: int = 0  # from 0, in a text file
+    style: str = ""  # the name that the file gives to this kind of paragraph
+    opens: bool = False  # the file says that a paragraph starts here
+    turn: bool = False  # the first on its page, so `gap` says nothing
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
 
 
 def split_lines(text: str) -> list[Line]:
-    lines, gap = [], 1
-    for number, row in enumerate(text.split("\n")):
-        row = row.expandtabs().rstrip()
+    lines, gap, turn = [], 1, False
+    for number, row in enumerate(visible(text).split("\n")):
+        turn = turn or "\f" in row
+        row = row.replace("\f", "").replace("\xa0", " ").expandtabs().rstrip()
         if words := row.lstrip():
-            lines.append(Line(words, len(row) - len(words), gap, number))
-        gap = 0 if words else gap + 1
+            lines.append(Line(words, len(row) - len(words), gap, number, turn=turn))
+            gap, turn = 0, False
+        else:
+            gap += 1
     return lines
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text[-8:]) is not None
+
+
+def percentile(values: Iterable[int], share: float) -> int:
+    ordered = sorted(values)
+    return ordered[int(share * (len(ordered) - 1))] if ordered else 0
+
+
+def is_wrapped(lines: Sequence[Line]) -> bool:
+    """Whether paragraphs are broken into lines, rather than each being one long line."""
+    if percentile((len(line.text) for line in lines), 0.97) > _WIDEST_WRAP:
+        return False
+    run_on = sum(line.text[0].islower() for line in lines)
+    return run_on > 0.03 * len(lines)
+
+
+class Joiner:
+    """Joins wrapped lines, mending words that were hyphenated only to fit."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        broken = [
+            halves
+            for line, after in zip(lines, lines[1:], strict=False)
+            if (halves := _broken_word(line.text, after.text))
+        ]
+        text = " ".join(line.text for line in lines).lower() if broken else ""
+        self.words = set(_WORD.findall(text))
+        # Where the typesetter hyphenates, an unknown word is likelier whole than a compound.
+        self.hyphenates = sum(a + b in self.words for a, b in broken) > 0.2 * len(broken)
+
+    def __call__(self, texts: Sequence[str]) -> str:
+        parts = list(texts[:1])
+        for before, text in zip(texts, texts[1:], strict=False):
+            if not (halves := _broken_word(before, text)):
+                parts.append(" ")
+            elif text[0].islower() and self._is_one_word(*halves):
+                parts[-1] = before[:-1]
+            parts.append(text)
+        return "".join(parts)
+
+    def _is_one_word(self, head: str, tail: str) -> bool:
+        if head + tail in self.words:
+            return True
+        return self.hyphenates and "-" not in head + tail and f"{head}-{tail}" not in self.words
+
+
+def _broken_word(text: str, after: str) -> tuple[str, str] | None:
+    if text[-1:] == "-" and text[-2:-1].isalpha() and (tail := _WORD.match(after)):
+        heads = _WORD.findall(text[-60:])
+        return (heads[-1].lower(), tail[0].lower()) if heads else None
+    return None

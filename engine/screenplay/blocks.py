@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# A "shot" is a minor heading, which starts a scene only in a script that has few real ones.
-# A "break" ends a scene without naming the next.
 Role = Literal[
-    "heading", "shot", "break", "action", "cue", "dialogue", "parenthetical", "transition"
+    "heading",
+    "shot",  # a minor heading: action, unless the script has too few real ones
+    "break",  # ends a scene without naming the next
+    "omitted",
+    "action",
+    "cue",
+    "dialogue",
+    "parenthetical",
+    "transition",
 ]
 
 
@@ -21,3 +27,4 @@ class Block:
 class Draft:
     blocks: list[Block]
     title: str = ""
+    declared: bool = False  # the format or its markup says that this is a script

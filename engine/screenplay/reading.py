@@ -1,24 +1,31 @@
 """From a file to a screenplay."""
 
-import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from engine.documents.lines import Line, split_lines
-from engine.screenplay.blocks import Block
-from engine.screenplay.model import Element, Scene, Screenplay
+from engine.documents.lines import split_lines
+from engine.screenplay.assembly import assemble
+from engine.screenplay.blocks import Draft
+from engine.screenplay.fountain import looks_like_fountain, read_fountain
+from engine.screenplay.model import Screenplay
+from engine.screenplay.transcript import read_transcript
+from engine.screenplay.typed import read_typed
 from media.errors import FileError
 from media.files import MEGABYTE, read_text
 
 SCRIPT_SUFFIXES = (".fountain", ".fdx", ".pdf", ".txt", ".html", ".htm", ".docx", ".rtf", ".fadein")
-_HEADING = re.compile(r"\d*[A-Z]?\s*\b(INT|EXT|I/E|INTERIOR|EXTERIOR)\b|\d+(INT|EXT)|\.\w")
 
 
 def read_screenplay(path: Path) -> Screenplay:
-    screenplay = _assemble(_blocks(split_lines(read_text(path, 50 * MEGABYTE))), path.stem)
-    if not screenplay.scenes:
+    text = read_text(path, 50 * MEGABYTE)
+    if path.suffix.lower() == ".fountain" or looks_like_fountain(text):
+        draft = read_fountain(text)
+    else:
+        draft = read_typed(split_lines(text))
+    if not any(block.role in ("heading", "cue") for block in draft.blocks):
         raise FileError(path, "is not a screenplay: it has no scene headings and no dialogue")
-    return screenplay
+    return assemble(replace(draft, title=draft.title or path.stem))
 
 
 def is_screenplay(path: Path) -> bool:
@@ -26,52 +33,5 @@ def is_screenplay(path: Path) -> bool:
 
 
 def parse_transcript(lines: Iterable[str]) -> Screenplay:
-    blocks = [Block("break", "")]
-    for line in lines:
-        if line.strip() == "[SCENE_BREAK]":
-            blocks.append(Block("break", ""))
-        elif said := re.match(r"([\w.' #]{1,30}):(.+)", line):
-            blocks += [Block("cue", said[1].upper()), Block("dialogue", said[2])]
-        else:
-            blocks.append(Block("action", line.strip("[]() ")))
-    return _assemble(blocks, "")
-
-
-def _blocks(lines: list[Line]) -> list[Block]:
-    blocks: list[Block] = []
-    for line, after in zip(lines, [*lines[1:], Line("", gap=1)], strict=False):
-        last = blocks[-1].role if blocks and not line.gap else None
-        name = line.text.split("(")[0].strip("@ ^")
-        if _HEADING.match(line.text):
-            blocks.append(Block("heading", line.text.lstrip("."), line.number))
-        elif line.text.startswith(">") or (line.text.isupper() and line.text.endswith("TO:")):
-            blocks.append(Block("transition", line.text.lstrip("> ")))
-        elif name.isupper() and len(name) < 30 and not after.gap and not last:
-            blocks.append(Block("cue", name))
-        elif last in ("cue", "dialogue") and line.text.startswith("("):
-            blocks.append(Block("parenthetical", line.text))
-        elif last == "cue" or (last == "parenthetical" and blocks[-1].text.endswith(")")):
-            blocks.append(Block("dialogue", line.text))
-        elif last in ("action", "dialogue", "parenthetical"):
-            blocks[-1].text += " " + line.text
-        else:
-            blocks.append(Block("action", line.text.lstrip("!")))
-    return blocks
-
-
-def _assemble(blocks: list[Block], title: str) -> Screenplay:
-    scenes: list[tuple[Block, list[Element]]] = []
-    speaker = None
-    for block in blocks:
-        text = " ".join(block.text.split())
-        if block.role in ("heading", "break", "shot"):
-            scenes.append((block, []))
-        elif block.role == "cue":
-            speaker = text
-        elif scenes and text:
-            spoken = block.role in ("dialogue", "parenthetical")
-            scenes[-1][1].append(Element(block.role, text, speaker if spoken else None))
-    scenes = [(start, elements) for start, elements in scenes if start.text or elements]
-    return Screenplay(
-        title, tuple(Scene(i, b.text, tuple(e), b.line) for i, (b, e) in enumerate(scenes))
-    )
+    """Scenes from "Name: line" lines, bracketed directions and marks such as [SCENE_BREAK]."""
+    return assemble(Draft(read_transcript(split_lines("\n".join(lines)))))

@@ -1,0 +1,172 @@
+"""Fountain (fountain.io/syntax)."""
+
+import re
+from collections.abc import Iterator
+
+from engine.documents.lines import visible
+from engine.screenplay import headings
+from engine.screenplay.blocks import Block, Draft, Role
+
+_TITLE_KEY = re.compile(
+    r"\s*(?:title|credit|authors?|source|draft date|date|contact|copyright|notes|revision"
+    r"|format|episode|series|font|header|footer|watermark)\s*:",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(r"^(?:\.[^\W\d]|[!@~]\w|> ?\w)|#[\w.-]+#$|\^$|^/\*", re.MULTILINE)
+_ESCAPE = re.compile(r"\\([\\*_\[\]#/^])")
+_EMPHASIS = [
+    re.compile(rf"{mark}(?=[^\s{char}])([^{char}]*[^\s{char}]){mark}")
+    for mark, char in [(r"\*", "*"), (r"\*", "*"), (r"\*", "*"), ("_", "_")]
+]
+_SHELTER = 0xF0000  # escaped characters wait in this private plane while markup is removed
+_HIDDEN = "\0"  # stands where a note or the boneyard was
+_SCENE_NUMBER = re.compile(r"#[\w.-]+#$")
+
+Row = tuple[int, str]  # a line's number and its text
+
+
+def looks_like_fountain(text: str) -> bool:
+    """For a file that is not named as Fountain."""
+    rows = [row for row in text.split("\n", 2000)[:2000] if row.strip()]
+    if sum(row[0].isspace() for row in rows) > 0.25 * len(rows) + 10:
+        return False
+    marked = len(_MARKUP.findall("\n".join(rows)))
+    said_inline = sum(": " in row[:25] for row in rows) > 0.3 * len(rows) + 6
+    return not said_inline and (bool(_TITLE_KEY.match(text)) or marked > len(rows) / 200)
+
+
+def read_fountain(text: str) -> Draft:
+    text = _ESCAPE.sub(lambda match: chr(_SHELTER + ord(match[1])), visible(text))
+    paragraphs = list(_paragraphs(_hide(_hide(text, "/*", "*/"), "[[", "]]")))
+    title = ""
+    if paragraphs and _TITLE_KEY.match(paragraphs[0][0][1]):
+        title = _title([row for _, row in paragraphs.pop(0)])
+    blocks = [block for paragraph in paragraphs for block in _blocks(paragraph)]
+    return Draft(blocks, title)
+
+
+def _hide(text: str, opening: str, closing: str) -> str:
+    """Blanks out each comment but keeps its lines, so that line numbers hold."""
+    parts, at = [], 0
+    while (start := text.find(opening, at)) >= 0 and (end := text.find(closing, start + 2)) >= 0:
+        again = text.find(opening, start + 2, end)
+        if opening == "[[" and again >= 0:  # the first note was never closed
+            start = text.rfind(opening, start, end)
+        parts += [text[at:start], _HIDDEN, f"\n{_HIDDEN}" * text.count("\n", start, end)]
+        at = end + 2
+    return "".join([*parts, text[at:]])
+
+
+def _paragraphs(text: str) -> Iterator[list[Row]]:
+    rows = text.split("\n")
+    paragraph: list[Row] = []
+    for number, row in enumerate(rows):
+        shown = row.replace(_HIDDEN, "").strip()
+        if shown.startswith(("#", "=")):  # sections, synopses and page breaks
+            shown = row = ""
+        if shown:
+            paragraph.append((number, shown))
+        elif paragraph and _HIDDEN not in row and not _keeps_speech_open(paragraph, rows, number):
+            yield paragraph
+            paragraph = []
+    if paragraph:
+        yield paragraph
+
+
+def _keeps_speech_open(paragraph: list[Row], rows: list[str], number: int) -> bool:
+    """Two spaces do, unless they are only an editor's trailing spaces."""
+    if rows[number] != "  " or not _is_cue(paragraph[0][1]):
+        return False
+    stray = rows[paragraph[0][0]].endswith("  ")
+    after = rows[number + 1].strip() if number + 1 < len(rows) else ""
+    return not stray and not headings.is_heading(after)
+
+
+def _title(rows: list[str]) -> str:
+    words: list[str] = []
+    in_title = False
+    for row in rows:
+        if key := re.match(r"([\w ]{1,20}):", row):
+            in_title, row = key[1].strip().lower() == "title", row[key.end() :]
+        if in_title:
+            words += _plain(row).split()
+    return " ".join(words)
+
+
+def _blocks(paragraph: list[Row]) -> Iterator[Block]:
+    for start, (number, row) in enumerate(paragraph):
+        alone = start + 1 == len(paragraph)
+        if mark := _mark(row, alone or _is_heading(paragraph[start + 1][1])):
+            yield Block(*mark, number)
+            continue
+        rows = [text for _, text in paragraph[start:]]
+        if not alone and _is_cue(row):
+            yield Block("cue", _plain(row.removeprefix("@")), number)
+            yield from (Block(*part, number) for part in _speech(rows[1:]))
+        else:
+            text = " ".join(_plain(_unforced(text)) for text in rows)
+            role: Role = "shot" if alone and text.isupper() and row[0] not in "!>" else "action"
+            is_act = row[0] != "!" and headings.is_act_break(text)
+            yield Block("break" if is_act else role, text, number)
+        return
+
+
+def _mark(row: str, alone: bool) -> tuple[Role, str] | None:
+    if row[0] in "!@":
+        return None
+    if _is_heading(row):
+        words = _SCENE_NUMBER.sub("", row) if row[-1] == "#" and len(row) < 999 else row
+        words = _plain(words.removeprefix(".")).strip()
+        role: Role = "omitted" if headings.is_omitted(words) else "heading"
+        return role, headings.without_number(words)
+    if row[0] == ">" and row[-1] != "<":
+        return "transition", _plain(row[1:])
+    if alone and row[0] != ">" and headings.is_transition(plain := _plain(row)):
+        return "transition", plain
+    if alone and row.isupper() and headings.is_omitted(row):
+        return "omitted", row
+    return None
+
+
+def _is_heading(row: str) -> bool:
+    if row[0] == ".":
+        return len(row) > 1 and row[1] not in ". "
+    return headings.is_heading(row.strip("*_")[: headings.LONGEST])
+
+
+def _is_cue(row: str) -> bool:
+    if row[0] == "@":
+        return len(row) > 1
+    return row[0] not in "!>~" and row.partition("(")[0].isupper()
+
+
+def _speech(rows: list[str]) -> Iterator[tuple[Role, str]]:
+    texts = [_plain(row.removeprefix("~")) for row in rows]
+    start = 0
+    while start < len(texts):
+        length = 0
+        if texts[start].startswith("("):
+            closing = (n for n, text in enumerate(texts[start : start + 8], 1) if ")" in text)
+            length = next(closing, 0)
+        aside = " ".join(texts[start : start + length])
+        if length and aside.endswith(")") and not re.search(r"\)[^(]*\w[^(]*\(", aside[:300]):
+            yield "parenthetical", aside
+            start += length
+        else:
+            yield "dialogue", texts[start]
+            start += 1
+
+
+def _unforced(row: str) -> str:
+    if row[0] == ">" and row[-1] == "<":
+        return row[1:-1]
+    return row[1:] if row[0] in "!~" else row
+
+
+def _plain(text: str) -> str:
+    if "*" in text or "_" in text:
+        for emphasis in _EMPHASIS:
+            text = emphasis.sub(r"\1", text)
+    if text.isascii():
+        return text
+    return re.sub("[\U000f0000-\U000f007f]", lambda match: chr(ord(match[0]) - _SHELTER), text)
