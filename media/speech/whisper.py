@@ -51,9 +51,6 @@ class Whisper:
                 votes[token] = votes.get(token, 0.0) + probability
         return max(votes, key=votes.__getitem__).strip("<|>")
 
-    def knows(self, language: str) -> bool:
-        return self._vocabulary.token_to_id(f"<|{language}|>") is not None
-
     def words(self, windows: list[np.ndarray], language: str, size: int) -> list[list[Word]]:
         """What is said in each window, padded to `size` samples, in seconds from its start."""
         tokenizer = Tokenizer(self._vocabulary, True, "transcribe", language)

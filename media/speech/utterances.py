@@ -1,0 +1,74 @@
+"""Cutting the speech out of a soundtrack, so that Whisper hears no music or silence alone."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from media.audio import RATE, Sound
+from media.progress import Progress
+from media.speech.activity import STEP, STEP_SECONDS, speech_activity
+
+SPEECH = 0.5  # an utterance reaches this activity
+FADING = 0.25  # and lasts while it stays above this
+LEAST_PAUSE = 6  # steps
+PADDING = 3
+_BLOCK = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    start: float
+    samples: np.ndarray
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / RATE
+
+
+def utterances(
+    sound: Sound, duration: float, longest: int, progress: Progress
+) -> Iterator[Utterance]:
+    """In order, each of at most `longest` samples. Holds two minutes of sound at a time."""
+    at, last = 0, int(duration / STEP_SECONDS)
+    while at < last:
+        progress("Listening", at / last)
+        steps = min(_BLOCK, last - at)
+        samples = sound.read(at * STEP_SECONDS, steps * STEP_SECONDS)
+        found = stretches_of_speech(speech_activity(samples), longest // STEP)
+        if at + steps < last and found and found[-1][1] > steps - LEAST_PAUSE:
+            steps = found.pop()[0]  # it goes on in the next block
+        for first, stop in found:
+            yield Utterance((at + first) * STEP_SECONDS, samples[first * STEP : stop * STEP].copy())
+        at += steps
+
+
+def stretches_of_speech(activity: np.ndarray, longest: int) -> list[tuple[int, int]]:
+    """(first step, one past the last) of each, padded, and none longer than `longest`."""
+    voiced = np.flatnonzero(activity > FADING)
+    groups = np.split(voiced, np.flatnonzero(np.diff(voiced) > LEAST_PAUSE) + 1)
+    found = []
+    for group in groups:
+        if len(group) < 4 or activity[group].max() < SPEECH:
+            continue
+        first = max(0, int(group[0]) - PADDING)
+        stop = min(len(activity), int(group[-1]) + 1 + PADDING)
+        while stop - first > longest:
+            middle = first + longest // 2
+            quietest = middle + int(activity[middle : first + longest].argmin())
+            found.append((first, quietest))
+            first = quietest
+        found.append((first, stop))
+    return found
+
+
+def packed(spoken: Iterable[Utterance], size: int) -> Iterator[list[Utterance]]:
+    """Consecutive utterances that together fit in `size` samples."""
+    window: list[Utterance] = []
+    for utterance in spoken:
+        if sum(len(each.samples) for each in (*window, utterance)) > size:
+            yield window
+            window = []
+        window.append(utterance)
+    if window:
+        yield window
