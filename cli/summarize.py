@@ -55,7 +55,7 @@ def run_summarize(
     as_json: bool,
 ) -> None:
     progress = terminal_progress()
-    check_request(request)
+    check_request(sources, request)
     if output:
         check_export(sources, output)
     with unchanged(sources.paths):
@@ -63,8 +63,7 @@ def run_summarize(
         analysis, recap = make_recap(analysis, request, progress=progress)
     print_notes((*analysis.notes, *recap.notes))
     if output:
-        export(analysis, recap, output, options, progress)
-        print_notes([f"Wrote {output}"])
+        print_notes([*export(analysis, recap, output, options, progress), f"Wrote {output}"])
     if as_json:
         print_json(recap_json(analysis, recap))
     else:

@@ -24,8 +24,8 @@ def choose_clips(
 
 def write_recap(
     analysis: Analysis, recap: Recap, settings: Settings, path: Path, progress: Progress
-) -> None:
-    export(analysis, recap, path, settings.options, progress)
+) -> tuple[str, ...]:
+    return export(analysis, recap, path, settings.options, progress)
 
 
 def write_project(analysis: Analysis, settings: Settings, path: Path, progress: Progress) -> None:

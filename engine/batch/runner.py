@@ -23,6 +23,7 @@ from media.progress import SILENT, Progress
 from media.subtitles import subtitles_beside
 
 REPORT_NAME = "storycut-report.csv"
+_Writer = Callable[..., Sequence[str] | None]
 _ITEMS_UNDER_WAY = 2  # one for each worker, which also bounds the memory
 _NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv")
 
@@ -38,7 +39,6 @@ def run_batch(
 
     While `running` is clear no new item starts. `on_status` is called from other threads.
     """
-    check_request(settings.request)
     settings.output.mkdir(parents=True, exist_ok=True)
     with _only_batch_in(settings.output), Worker() as models, Worker() as cutter:
         batch = _Batch(settings, models, cutter, on_status, progress.stop, running)
@@ -119,14 +119,16 @@ class _Batch:
     def _write(self, item: Item, outputs: list[Output], progress: Progress) -> Sequence[str]:
         """Returns the notes for the user."""
 
-        def write(output: Output, worker: Worker, job: Callable[..., None], *of: object) -> None:
-            if not output.current:
-                worker.run(job, *of, self.settings, output.path, progress=progress)
-                self.ledger.finish(output.path)
+        def write(output: Output, worker: Worker, job: _Writer, *of: object) -> Sequence[str]:
+            if output.current:
+                return ()
+            notes = worker.run(job, *of, self.settings, output.path, progress=progress)
+            self.ledger.finish(output.path)
+            return notes or ()
 
         if item.document:
-            write(outputs[0], self.models, jobs.write_summary, item.document)
-            return ()
+            return write(outputs[0], self.models, jobs.write_summary, item.document)
+        check_request(item.sources, self.settings.request)
         with unchanged(item.paths):
             analysis = self.models.run(
                 jobs.analyze_episode, item.sources, self.settings, progress=progress
@@ -134,9 +136,9 @@ class _Batch:
             analysis, recap = self.cutter.run(
                 jobs.choose_clips, analysis, self.settings, progress=progress
             )
-        write(outputs[0], self.cutter, jobs.write_recap, analysis, recap)
+        notes = write(outputs[0], self.cutter, jobs.write_recap, analysis, recap)
         write(outputs[1], self.cutter, jobs.write_project, analysis)
-        return (*analysis.notes, *recap.notes)
+        return (*analysis.notes, *recap.notes, *notes)
 
     def _suffixes(self, item: Item) -> list[str]:
         if item.document:
