@@ -8,6 +8,12 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\u
 _SENTENCE_END = re.compile(r"""(?:[.!?…:。！？—–]|--|\s-)["'”’»)\]]*$""")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _WIDEST_WRAP = 130
+_TAB_STOP = 5  # half an inch
+
+PREFORMATTED, SMALL_PRINT, LARGE_PRINT = "pre", "small print", "large print"  # styles
+TWIPS_A_CHARACTER = 144
+TWIPS_A_LINE = 240
+ALIGNED_INDENT = {"center": 22, "right": 45}  # where such short lines stand on a script page
 
 
 @dataclass(slots=True)
@@ -92,3 +98,15 @@ def _broken_word(text: str, after: str) -> tuple[str, str] | None:
         heads = _WORD.findall(text[-60:])
         return (heads[-1].lower(), tail[0].lower()) if heads else None
     return None
+
+
+def paragraph_lines(text: str, indent: int, gap: int, style: str, first: int = 0) -> list[Line]:
+    """A word processor's paragraph: a line for each forced break. `first` indents the first."""
+    lines = split_lines(text.expandtabs(_TAB_STOP))
+    for line in lines:
+        line.indent += max(0, indent + first * (line is lines[0]))
+        line.style, line.number = style, 0
+    if lines:
+        lines[0].gap += gap - 1
+        lines[0].opens = True
+    return lines

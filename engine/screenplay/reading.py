@@ -1,37 +1,110 @@
 """From a file to a screenplay."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from engine.documents.lines import split_lines
+from engine.documents.loading import Document, load
+from engine.screenplay import styled
 from engine.screenplay.assembly import assemble
 from engine.screenplay.blocks import Draft
 from engine.screenplay.fountain import looks_like_fountain, read_fountain
 from engine.screenplay.model import Screenplay
+from engine.screenplay.names import speaker_of
 from engine.screenplay.transcript import read_transcript
 from engine.screenplay.typed import read_typed
 from media.errors import FileError
-from media.files import MEGABYTE, read_text
 
-SCRIPT_SUFFIXES = (".fountain", ".fdx", ".pdf", ".txt", ".html", ".htm", ".docx", ".rtf", ".fadein")
+_FOUNTAIN_SUFFIXES = (".fountain", ".spmd")
+_SCRIPT_ONLY_SUFFIXES = (*_FOUNTAIN_SUFFIXES, ".fdx", ".fadein", ".osf", ".celtx", ".trelby")
+SCRIPT_SUFFIXES = (*_SCRIPT_ONLY_SUFFIXES, ".pdf", ".txt", ".html", ".htm", ".docx", ".rtf")
+
+_SUBTITLE_TIMES = re.compile(r"\d\d[,.]\d{3} ?--> ?\d|^Dialogue: \d,\d", re.MULTILINE)
 
 
 def read_screenplay(path: Path) -> Screenplay:
-    text = read_text(path, 50 * MEGABYTE)
-    if path.suffix.lower() == ".fountain" or looks_like_fountain(text):
-        draft = read_fountain(text)
-    else:
-        draft = read_typed(split_lines(text))
-    if not any(block.role in ("heading", "cue") for block in draft.blocks):
+    """The script's scenes: at least one. Raises FileError for anything that is not a script."""
+    document = load(path)
+    if _is_subtitles(document):
+        raise FileError(path, "holds subtitles, not a screenplay")
+    draft = _draft(path, document)
+    if not _is_script(draft):
         raise FileError(path, "is not a screenplay: it has no scene headings and no dialogue")
-    return assemble(replace(draft, title=draft.title or path.stem))
+    screenplay = assemble(draft)
+    if not screenplay.scenes:
+        raise FileError(path, "the screenplay has no scenes")
+    notes = (*document.notes, *screenplay.notes)
+    return replace(screenplay, title=screenplay.title or path.stem, notes=notes)
 
 
 def is_screenplay(path: Path) -> bool:
-    return any(line.text.startswith("INT") for line in split_lines(read_text(path, 50 * MEGABYTE)))
+    """Whether this is a script or transcript rather than prose. Raises FileError if unreadable."""
+    if path.suffix.lower() in _SCRIPT_ONLY_SUFFIXES:
+        return True
+    document = load(path)
+    return not _is_subtitles(document) and _is_script(_draft(path, document))
 
 
 def parse_transcript(lines: Iterable[str]) -> Screenplay:
     """Scenes from "Name: line" lines, bracketed directions and marks such as [SCENE_BREAK]."""
     return assemble(Draft(read_transcript(split_lines("\n".join(lines)))))
+
+
+def _draft(path: Path, document: Document) -> Draft:
+    text = document.text
+    if document.tree is not None:
+        if (paragraphs := styled.script_paragraphs(document.tree)) is None:
+            raise FileError(path, "is XML, but not a Final Draft or Fade In screenplay")
+        return styled.read_paragraph_styles(paragraphs, styled.xml_title(document.tree))
+    if text is None:
+        is_styled = styled.has_script_styles(document.lines)
+        return styled.read_styled(document.lines) if is_styled else read_typed(document.lines)
+    if styled.is_trelby(text):
+        return styled.read_trelby(text)
+    is_named_fountain = path.suffix.lower() in _FOUNTAIN_SUFFIXES
+    if not is_named_fountain and not looks_like_fountain(text):
+        return read_typed(document.lines)
+    fountain = replace(read_fountain(text), declared=is_named_fountain and _has_markup(text))
+    if _speeches(fountain).total() > len(document.lines) / 12:
+        return fountain
+    # Few speeches: this may be a transcript, or typed text that lacks Fountain's blank lines.
+    typed = read_typed(document.lines)
+    return typed if _recurring(typed) > 2 * _speeches(fountain).total() + 3 else fountain
+
+
+def _has_markup(text: str) -> bool:
+    return (
+        re.search(r"(?m)^\s*(?:[!>=#~]|Title:|[A-Z ]+TO:)|\[\[|/\*|\*\w", text[:5000]) is not None
+    )
+
+
+def _is_subtitles(document: Document) -> bool:
+    return len(_SUBTITLE_TIMES.findall((document.text or "")[:10_000])) > 1
+
+
+def _is_script(draft: Draft) -> bool:
+    """An article may quote a heading or a speech; a script is made of them."""
+    if draft.declared:
+        return True
+    words, counts = Counter[str](), Counter[str]()
+    for block in draft.blocks:
+        words[block.role] += block.text.count(" ") + 1
+        counts[block.role] += 1
+    spoken = (words["cue"] + words["dialogue"] + words["parenthetical"]) / max(1, words.total())
+    if counts["heading"] and words.total() < 400 * counts["heading"]:
+        return True
+    if counts["heading"] > 1 and _recurring(draft) > words.total() / 300:
+        return True
+    is_exchange = _recurring(draft) >= 0.5 * counts["cue"] or words.total() < 40
+    return spoken > 0.25 and is_exchange and words["dialogue"] < 120 * counts["cue"]
+
+
+def _speeches(draft: Draft) -> Counter[str]:
+    return Counter(speaker_of(block.text) for block in draft.blocks if block.role == "cue")
+
+
+def _recurring(draft: Draft) -> int:
+    return sum(count for count in _speeches(draft).values() if count > 1)

@@ -1,0 +1,120 @@
+"""Word documents."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from engine.documents.archives import Archive, parse_xml
+from engine.documents.lines import (
+    ALIGNED_INDENT,
+    TWIPS_A_CHARACTER,
+    TWIPS_A_LINE,
+    Line,
+    paragraph_lines,
+)
+
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOT_SHOWN = {"pPr", "del", "moveFrom", "drawing", "pict", "AlternateContent", "rt"}
+_DEEPEST_STYLE = 20
+
+Settings = dict[str, str]  # such as {"ind.left": "1440"}
+
+
+def read_docx(archive: Archive) -> list[Line]:
+    styles = _styles(archive)
+    body = parse_xml(archive.path, archive.read("word/document.xml"))
+    lines: list[Line] = []
+    blanks = space_after = 0
+    for paragraph in _walk(body, stop_at="p"):
+        if _name(paragraph.tag) != "p":
+            continue
+        own = _settings(paragraph)
+        settings = styles.get(own.get("pStyle.val", ""), styles.get("", {})) | own
+        space = max(space_after, _twips(settings, "spacing.before"))
+        indent = (
+            _twips(settings, "ind.left") or _twips(settings, "ind.start")
+        ) // TWIPS_A_CHARACTER
+        first = _twips(settings, "ind.firstLine") - _twips(settings, "ind.hanging")
+        found = paragraph_lines(
+            _text(paragraph, settings),
+            ALIGNED_INDENT.get(settings.get("jc.val", ""), indent),
+            blanks + (space + TWIPS_A_LINE // 2) // TWIPS_A_LINE,
+            settings.get("name", ""),
+            first // TWIPS_A_CHARACTER,
+        )
+        lines += found
+        blanks = 0 if found else blanks + 1
+        space_after = _twips(settings, "spacing.after")
+    return lines
+
+
+def _styles(archive: Archive) -> dict[str, Settings]:
+    """Each style's settings, with those that it inherits."""
+    if "word/styles.xml" not in archive.names:
+        return {}
+    own: dict[str, Settings] = {}
+    for style in parse_xml(archive.path, archive.read("word/styles.xml")).iterfind("{*}style"):
+        facts = _attributes(style) | {_name(c.tag): _attributes(c).get("val", "") for c in style}
+        settings = _settings(style) | {key: facts.get(key, "") for key in ("name", "basedOn")}
+        own[facts.get("styleId", "")] = settings
+        if facts.get("type") == "paragraph" and facts.get("default") == "1":
+            own[""] = settings
+    styles = {}
+    for name, settings in own.items():
+        parent = settings
+        for _ in range(_DEEPEST_STYLE):
+            parent = own.get(parent.get("basedOn") or "?", {})
+            settings = parent | settings
+        styles[name] = settings
+    return styles
+
+
+def _settings(owner: Element) -> Settings:
+    settings = {
+        f"{_name(setting.tag)}.{key}": value
+        for setting in owner.iterfind("{*}pPr/*")
+        for key, value in _attributes(setting).items()
+    }
+    return settings | ({"caps": "on"} if _is_on(owner.find("{*}rPr/{*}caps")) else {})
+
+
+def _text(paragraph: Element, settings: Settings) -> str:
+    parts = []
+    for run in _walk(paragraph, stop_at="r"):
+        if _name(run.tag) == "r" and not _is_on(run.find("{*}rPr/{*}vanish")):
+            text = "".join(map(_run_part, run))
+            parts.append(text.upper() if _is_on(run.find("{*}rPr/{*}caps")) else text)
+    return "".join(parts).upper() if "caps" in settings else "".join(parts)
+
+
+def _run_part(part: Element) -> str:
+    name = _name(part.tag)
+    return (part.text or "") if name == "t" else _CHARACTERS.get(name, "")
+
+
+def _walk(root: Element, stop_at: str) -> Iterator[Element]:
+    """Descendants in order, without recursion, which a deep file would overflow."""
+    waiting = list(reversed(root))
+    while waiting:
+        element = waiting.pop()
+        name = _name(element.tag)
+        if name not in _NOT_SHOWN:
+            yield element
+            if name != stop_at:
+                waiting += reversed(element)
+
+
+def _is_on(switch: Element | None) -> bool:
+    return switch is not None and _attributes(switch).get("val") not in ("0", "false", "off")
+
+
+def _twips(settings: Settings, key: str) -> int:
+    value = settings.get(key, "").partition(".")[0]
+    return int(value) if len(value) < 7 and value.removeprefix("-").isdecimal() else 0
+
+
+def _attributes(element: Element) -> Settings:
+    return {_name(key): value for key, value in element.attrib.items()}
+
+
+def _name(tag: str) -> str:
+    return tag.rpartition("}")[2]

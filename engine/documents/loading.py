@@ -1,0 +1,99 @@
+"""Opening a file by what it holds. Its extension only settles what the content cannot."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.documents import limits
+from engine.documents.lines import Line, split_lines
+from media.errors import FileError
+from media.files import check_readable, read_text
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_HTML = re.compile(r"<(?:!doctype html|html|head|body|pre)\b", re.IGNORECASE)
+_SCRIPT_XML = re.compile(r"<(?:FinalDraft|document)\b")
+_NOT_WHAT_IT_SAYS = {
+    ".pdf": "is not a PDF, or its beginning is damaged",
+    ".docx": "is not a Word document, or its beginning is damaged",
+    ".fadein": "is not a Fade In file, or its beginning is damaged",
+    ".fdx": "is not a Final Draft file, or its beginning is damaged",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    lines: list[Line] = field(default_factory=list)
+    text: str | None = None  # of a plain-text file
+    tree: "Element | None" = None  # of a screenwriting program's XML, which has no lines
+    notes: tuple[str, ...] = ()
+
+
+def load(path: Path) -> Document:
+    check_readable(path, limits.FILE_BYTES)
+    try:
+        with path.open("rb") as file:
+            head = file.read(1024)
+    except OSError as error:
+        raise FileError(path, f"cannot be read ({error.strerror})") from error
+    if head.startswith(b"PK\x03\x04"):
+        document = _load_zip(path)
+    elif re.search(rb"(?:^|[\r\n\xbf])%PDF-\d", head):
+        from engine.documents.pdf import read_pdf
+
+        lines, notes = read_pdf(path)
+        document = Document(lines, notes=notes)
+    elif head.startswith(b"\xd0\xcf\x11\xe0"):
+        cause = "is an old or password-protected Office file; save it as DOCX with no password"
+        raise FileError(path, cause)
+    else:
+        document = _load_text(path, read_text(path, limits.MARKUP_BYTES))
+    limits.check_length(path, sum(len(line.text) for line in document.lines), len(document.lines))
+    return document
+
+
+def _load_zip(path: Path) -> Document:
+    from engine.documents.archives import Archive, parse_xml
+
+    with Archive(path) as archive:
+        if "word/document.xml" in archive.names:
+            from engine.documents.docx import read_docx
+
+            return Document(read_docx(archive))
+        if "document.xml" in archive.names:  # Fade In
+            return Document(tree=parse_xml(path, archive.read("document.xml")))
+        for name in archive.names:
+            if re.fullmatch(r"script-\w+\.html", name):  # Celtx
+                return _from_html(archive.read(name).decode(errors="replace"))
+    raise FileError(path, "is a zip archive that holds no Word, Fade In or Celtx document")
+
+
+def _load_text(path: Path, text: str) -> Document:
+    suffix, head = path.suffix.lower(), text[:4096].lstrip()
+    if not text.strip():
+        raise FileError(path, "the file is empty")
+    if head.startswith("{\\rtf"):
+        from engine.documents.rtf import read_rtf
+
+        return Document(read_rtf(path, text))
+    if head.startswith("<") and _SCRIPT_XML.search(head):
+        from engine.documents.archives import parse_xml
+
+        return Document(tree=parse_xml(path, text.lstrip()))
+    is_html = head.startswith("<") and _HTML.search(head) and suffix not in MARKDOWN_SUFFIXES
+    if is_html or (suffix in _HTML_SUFFIXES and "<" in text):
+        return _from_html(text)
+    if suffix in _NOT_WHAT_IT_SAYS:
+        raise FileError(path, _NOT_WHAT_IT_SAYS[suffix])
+    limits.check_length(path, len(text), text.count("\n") // 4)  # most lines may be blank
+    return Document(split_lines(text), text)
+
+
+def _from_html(text: str) -> Document:
+    from engine.documents.html import read_html
+
+    return Document(read_html(text))
