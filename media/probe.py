@@ -1,0 +1,253 @@
+"""Opening a video safely, and finding out what it holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, pairwise
+from pathlib import Path
+from statistics import mean
+from typing import TYPE_CHECKING
+
+from media.errors import FileError
+from media.files import check_readable
+
+if TYPE_CHECKING:
+    from av import AudioStream, VideoFrame, VideoStream
+    from av.container import InputContainer
+
+VIDEO_SUFFIXES = (
+    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".m2ts", ".mts", ".mpg", ".mpeg"),
+    *(".ps", ".vob", ".flv", ".wmv", ".asf", ".ogv", ".mxf", ".3gp", ".dv"),
+)
+MAX_PIXELS = 8192 * 4352
+# Containers that hold their own data. Playlists and concat lists would open other files.
+_DEMUXERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,mxf,dv,nut"
+_USUAL_RATES = [Fraction(n * 1000, d) for n in (24, 25, 30, 48, 50, 60) for d in (1001, 1000)]
+
+
+@dataclass(frozen=True, slots=True)
+class AudioTrack:
+    index: int  # in `container.streams`
+    language: str | None
+    channels: int
+    sample_rate: int
+    default: bool
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class VideoInfo:
+    duration: float
+    width: int  # as stored; see `display_size`
+    height: int
+    frame_rate: Fraction  # the usual one, where it varies
+    codec: str
+    audio: tuple[AudioTrack, ...] = ()
+    timecode: str | None = None  # of the first frame: "01:00:00:00", or "01:00:00;00" if drop-frame
+    picture_start: float = 0.0  # when the first frame shows; above 0 where the sound leads
+    pixel_aspect: Fraction = Fraction(1)
+    rotation: int = 0  # degrees anticlockwise that a player turns the picture: 0, 90, 180 or 270
+    mirrored: bool = False  # left to right, after the rotation
+    interlaced: bool = False
+
+    @property
+    def drop_frame(self) -> bool:
+        return ";" in (self.timecode or "")
+
+    @property
+    def display_size(self) -> tuple[int, int]:
+        """Width and height as a player shows them: upright, in square pixels."""
+        width = max(1, round(self.width * self.pixel_aspect))
+        return (self.height, width) if self.rotation % 180 else (width, self.height)
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator[InputContainer]:
+    """Open one local file, whatever its name. FFmpeg's errors in the block become FileError."""
+    import av
+
+    check_readable(path)
+    try:
+        container = av.open(
+            f"file:{path.absolute()}",
+            container_options={"protocol_whitelist": "file", "format_whitelist": _DEMUXERS},
+            metadata_errors="replace",
+        )
+    except av.FFmpegError as error:
+        if isinstance(error, PermissionError):
+            raise FileError(path, f"cannot be read ({error.strerror})") from error
+        raise FileError(path, "is not a video file, or is damaged or incomplete") from error
+    with container, blaming(path):
+        yield container
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Report FFmpeg's errors in the block as damage to `path`."""
+    import av
+
+    try:
+        yield
+    except MemoryError:
+        raise
+    except av.FFmpegError as error:
+        raise FileError(path, f"is damaged or cannot be decoded ({error.strerror})") from error
+
+
+def time_zero(container: InputContainer) -> Fraction:
+    """The file's time at which playback starts: playback time is `pts * time_base` minus this."""
+    starts = [
+        stream.start_time * stream.time_base
+        for stream in container.streams
+        if stream.start_time is not None and stream.time_base
+    ]
+    rounded = Fraction(container.start_time or 0, 1_000_000)
+    zero = next((start for start in starts if abs(start - rounded) < 1e-6), rounded)
+    # Only a broadcast clock wraps below zero. Elsewhere that is an encoder's unplayed lead-in.
+    return zero if container.format.name in ("mpegts", "mpeg") else max(zero, Fraction(0))
+
+
+def picture_stream(container: InputContainer, path: Path) -> VideoStream:
+    """The main picture: never cover art, and the default one among several."""
+    from av.stream import Disposition
+
+    stills = Disposition.attached_pic | Disposition.timed_thumbnails
+    streams = [stream for stream in container.streams.video if not stream.disposition & stills]
+    if not streams:
+        raise FileError(path, "holds no picture")
+    stream = max(streams, key=lambda stream: bool(stream.disposition & Disposition.default))
+    if stream.codec_context is None:
+        raise FileError(path, "its picture is in a format that cannot be decoded")
+    if stream.width * stream.height > MAX_PIXELS:
+        raise FileError(path, f"its picture, {stream.width}x{stream.height}, is larger than 8K")
+    return stream
+
+
+def probe(path: Path) -> VideoInfo:
+    with open_video(path) as container:
+        stream = picture_stream(container, path)
+        zero = time_zero(container)
+        times, frame = _first_frames(container, stream, path)
+        rate = _frame_rate(stream, times, frame.interlaced_frame)
+        rotation, mirrored = _orientation(frame)
+        return VideoInfo(
+            duration=float(_end(container, stream, zero, rate) - zero),
+            width=frame.width,
+            height=frame.height,
+            frame_rate=rate,
+            codec=stream.codec.canonical_name,
+            audio=tuple(_audio_track(s) for s in container.streams.audio if _is_playable(s)),
+            timecode=_timecode(container),
+            picture_start=max(0.0, float(times[0] - zero)),
+            pixel_aspect=stream.sample_aspect_ratio or Fraction(1),
+            rotation=rotation,
+            mirrored=mirrored,
+            interlaced=frame.interlaced_frame,
+        )
+
+
+def _first_frames(
+    container: InputContainer, stream: VideoStream, path: Path
+) -> tuple[list[Fraction], VideoFrame]:
+    """The times of the first frames, in order, and the first that decodes."""
+    import av
+
+    times: list[Fraction] = []
+    frames: list[VideoFrame] = []
+    for packet in islice(container.demux(stream), 3000):
+        if packet.pts is not None and not packet.is_discard:
+            times.append(packet.pts * packet.time_base)
+        if not frames:
+            with suppress(av.InvalidDataError):  # a recording may start between keyframes
+                frames = packet.decode()
+        if frames and len(times) >= 60:
+            break
+    if not frames or not times:
+        raise FileError(path, "its picture cannot be decoded: it is damaged or copy-protected")
+    return sorted(set(times)), frames[0]
+
+
+def _frame_rate(stream: VideoStream, times: list[Fraction], interlaced: bool) -> Fraction:
+    """The declared rate if the timestamps bear it out, which they often do not."""
+    declared = [rate for rate in (stream.guessed_rate, stream.average_rate) if rate]
+    steps = [later - earlier for earlier, later in pairwise(times)]
+    if not steps:
+        return declared[0] if declared else Fraction(25)
+    usual = sorted(steps)[len(steps) // 2]
+    measured = 1 / mean(step for step in steps if abs(step - usual) <= usual * 0.45)
+    if interlaced and measured > 45:  # each field has its own packet
+        measured /= 2
+    for rate in declared:
+        if abs(rate / measured - 1) < 0.02:
+            return _tidy(rate, 0.0004)
+    return _tidy(measured, 0.02)
+
+
+def _tidy(rate: Fraction, tolerance: float) -> Fraction:
+    usual = min(_USUAL_RATES, key=lambda usual: abs(usual - rate))
+    return usual if abs(rate / usual - 1) < tolerance else rate.limit_denominator(1001)
+
+
+def _orientation(frame: VideoFrame) -> tuple[int, bool]:
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return 0, False
+    a, b, _, c, d = memoryview(bytes(matrix)).cast("i")[:5]
+    mirrored = a * d < b * c
+    if abs(a) >= abs(b):
+        return (0 if d > 0 else 180), mirrored
+    return (90 if b < 0 else 270), mirrored
+
+
+def _end(
+    container: InputContainer, picture: VideoStream, zero: Fraction, rate: Fraction
+) -> Fraction:
+    """The file's time at which playback ends."""
+    streams = [picture, *container.streams.audio]
+    if picture.duration:
+        return max(((s.start_time or 0) + (s.duration or 0)) * (s.time_base or 0) for s in streams)
+    declared = Fraction(container.duration or 0, 1_000_000)
+    if declared and not zero:
+        return declared
+    # No length is stated, or one that may count from 0 or from the first frame: read the end.
+    if declared > zero + 30:
+        container.seek(int((declared - 30) * 1_000_000))
+    else:
+        container.seek(int(zero * 1_000_000))
+    ends = (
+        (packet.pts + (packet.duration or 0)) * packet.time_base
+        + (1 / rate if packet.stream is picture and not packet.duration else 0)
+        for packet in container.demux(streams)
+        if packet.pts is not None
+    )
+    return max(ends, default=zero + declared)
+
+
+def _is_playable(stream: AudioStream) -> bool:
+    """Broadcasts list tracks that never start, and phones add formats that FFmpeg lacks."""
+    return bool(stream.codec_context and stream.sample_rate and stream.channels)
+
+
+def _audio_track(stream: AudioStream) -> AudioTrack:
+    from av.stream import Disposition
+
+    return AudioTrack(
+        index=stream.index,
+        language=None if stream.language == "und" else stream.language,
+        channels=stream.channels,
+        sample_rate=stream.sample_rate,
+        default=bool(stream.disposition & Disposition.default),
+        title=stream.metadata.get("title") or stream.metadata.get("name"),
+    )
+
+
+def _timecode(container: InputContainer) -> str | None:
+    for tags in (*(stream.metadata for stream in container.streams), container.metadata):
+        text = tags.get("timecode") or tags.get("TIMECODE") or ""
+        if match := re.fullmatch(r"(\d\d:\d\d:\d\d)([:;.])(\d{2,3})", text):
+            return f"{match[1]}{':' if match[2] == ':' else ';'}{match[3]}"
+    return None

@@ -1,0 +1,133 @@
+"""Packets and frames from any point of a video, in playback time."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import av
+from av import Packet
+from av.stream import Discard
+
+from media.probe import blaming, open_video, picture_stream, time_zero
+
+
+class Reader:
+    """One open file, for one thread. Starting a new read ends the one before."""
+
+    def __init__(self, path: Path, threads: int = 0) -> None:
+        self.path = path
+        self._threads = threads
+        self._closing = ExitStack()
+        self._open()
+        self.zero = time_zero(self.container)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def time(self, item: Packet | av.VideoFrame | av.AudioFrame) -> Fraction:
+        assert item.pts is not None and item.time_base
+        return item.pts * item.time_base - self.zero
+
+    def packets(self, time: Fraction, index: int | None = None) -> Iterator[Packet]:
+        """A stream's packets (the picture's by default), from its last keyframe up to `time`.
+
+        Seeking lands late in transport streams, open GOPs and edit lists, so this checks where
+        it landed and tries again from further back.
+        """
+        index = self.picture.index if index is None else index
+        step = 0
+        with blaming(self.path):
+            while True:
+                from_start = self._seek(time - step)
+                packets = self._demux(index)
+                group, reached = self._last_group(packets, time)
+                if reached or from_start:
+                    yield from chain(group, packets)
+                    return
+                step = step * 3 + 1
+
+    def frames(self, start: Fraction) -> Iterator[tuple[Fraction, av.VideoFrame]]:
+        """Each frame from `start` on, with its time."""
+        latest = None
+        with blaming(self.path):
+            for frame in self._decode(start):
+                if frame.pts is None:
+                    continue
+                frame.time_base = self.picture.time_base
+                time = self.time(frame)
+                if time >= start and (latest is None or time > latest):
+                    latest = time
+                    yield time, frame
+
+    def _decode(self, start: Fraction) -> Iterator[av.VideoFrame]:
+        for packet in self.packets(start):
+            early = packet.pts is not None and self.time(packet) < start
+            skip = early and self._can_skip_frames
+            self.picture.codec_context.skip_frame = "NONREF" if skip else "DEFAULT"
+            yield from packet.decode()
+        yield from self.picture.decode(None)
+
+    def _open(self) -> None:
+        self.close()
+        self.container = self._closing.enter_context(open_video(self.path))
+        try:
+            self.picture = picture_stream(self.container, self.path)
+        except BaseException:
+            self.close()
+            raise
+        decoder = self.picture.codec_context
+        decoder.thread_type = "AUTO"
+        decoder.thread_count = self._threads
+        header = decoder.extradata or b""
+        # With temporal layers, HEVC's "non-reference" frames can still serve a higher layer.
+        one_layer = len(header) > 22 and header[0] == 1 and header[21] >> 3 & 7 == 1
+        self._can_skip_frames = decoder.name == "h264" or (decoder.name == "hevc" and one_layer)
+        self._untouched = True
+
+    def _seek(self, time: Fraction) -> bool:
+        """Go to about `time`. True if that is the very start of the file."""
+        if time > 0:
+            self._untouched = False
+            for stream in self.container.streams:
+                stream.discard = Discard.default
+            assert self.picture.time_base
+            try:
+                # Always by the picture: Matroska indexes nothing else.
+                ticks = int((time + self.zero) / self.picture.time_base)
+                self.container.seek(ticks, stream=self.picture)
+                return False
+            except av.PermissionError:  # FFmpeg's -1: there is nothing to seek to
+                pass
+        if not self._untouched:
+            self._open()
+        self._untouched = False
+        return True
+
+    def _demux(self, index: int) -> Iterator[Packet]:
+        for stream in self.container.streams:
+            stream.discard = Discard.default if stream.index == index else Discard.all
+        return (p for p in self.container.demux(self.container.streams[index]) if p.size)
+
+    def _last_group(self, packets: Iterator[Packet], time: Fraction) -> tuple[list[Packet], bool]:
+        """Read just past `time`. Gives what followed the last keyframe, and if that was in time."""
+        group: list[Packet] = []
+        reached = False
+        for packet in packets:
+            late = packet.pts is not None and self.time(packet) > time
+            if packet.is_keyframe and packet.pts is not None and not (late and group):
+                group = [packet]
+            elif group:
+                group.append(packet)
+            if group and late:
+                break
+            reached = reached or bool(group and not packet.is_discard)
+        return group, reached
