@@ -1,29 +1,29 @@
 """Splitting scenes into beats: the smallest pieces that a recap takes or leaves whole."""
 
 import math
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from engine.alignment.model import Placement, Span
 from engine.analysis import Analysis
 from engine.recap import Clip, Edits
-from engine.selection.footage import SpoilerLimit, playing_order, spoken
+from engine.selection.footage import playing_order, spoken
 from engine.selection.spans import merge, subtract
 
 LEAD_IN, LEAD_OUT = 0.25, 0.35  # seconds of air around speech
 LONGEST_PAUSE = 2.5  # a longer silence is action, which makes beats of its own
 SILENT_BEAT = 4.0
 ANSWER_WITHIN = 5.0
+BRISK_PACE = 16.0  # characters a second; slower speech tells less in its time
 DEFAULT_SCORE = 0.5  # for every line, when lines have not been scored
 UNSCRIPTED_WORTH = 0.6  # of the scene's mean; such speech may belong to another scene
 SILENT_WORTH = 0.3  # of the mean score of the action that the script has there
-_QUESTION = re.compile(r"\?[!?.…\"'”’)\s]*$")
+UNANSWERED_WORTH = 0.2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Beat:
     start: float
     end: float
@@ -47,7 +47,7 @@ class BeatFinder:
         self,
         analysis: Analysis,
         footage: Mapping[int, Sequence[Span]],
-        limit: SpoilerLimit,
+        until: float,
         edits: Edits,
     ) -> None:
         assert analysis.alignment
@@ -58,39 +58,54 @@ class BeatFinder:
         self._cue_starts = [cue.start for cue in self._cues]
         self._speech = [(-math.inf, -math.inf), *spoken(analysis.alignment), (math.inf, math.inf)]
         self._starts = [start for start, _ in self._speech]
-        closed = (edits.excluded | edits.spans.keys()).intersection(range(len(self._placements)))
-        self._forbidden = merge(
-            [
-                (-math.inf, 0.0),
-                *(span for scene in closed for span in self._placements[scene].spans),
-                (min(limit.time, analysis.alignment.duration), math.inf),
-            ]
+        closed = merge(
+            span
+            for scene, placement in enumerate(self._placements)
+            if scene not in footage or scene in self._by_hand
+            for span in placement.spans
         )
+        self._allowed = subtract((0.0, min(until, analysis.alignment.duration)), closed)
+        self._rates: dict[int, list[float]] = {}
         self._spans: dict[int, list[Span]] = {scene: [] for scene in footage}
         for clip in playing_order(footage):
             self._spans[clip.scene].append((clip.start, clip.end))
 
-    def scores(self, scene: int) -> Sequence[float]:
-        if self._analysis.line_scores:
-            return self._analysis.line_scores[scene]
-        return [DEFAULT_SCORE] * len(self._analysis.screenplay.scenes[scene].elements)
+    def highest_rate(self, scene: int) -> float:
+        """No beat of the scene is worth more than this for each second."""
+        return _rate(max(self._scores(scene)))
 
     def takes(self, scene: int) -> list[Take]:
         spans = self._spans[scene]
+        self._rates[scene] = rates = [_rate(score) for score in self._scores(scene)]
         if scene in self._by_hand:
-            score = fmean(self.scores(scene) or [DEFAULT_SCORE])
-            return [Take(scene, [Beat(a, b, score * (b - a))], by_hand=True) for a, b in spans]
+            return [
+                Take(scene, [Beat(a, b, fmean(rates) * (b - a))], by_hand=True) for a, b in spans
+            ]
         runs = (run for span in spans for run in self._speech_runs(scene, span))
         return [Take(scene, beats) for run in runs if (beats := self._with_action(scene, *run))]
 
     def room(self, clip: Clip) -> Span:
-        """How far the clip can grow through silence without leaving its scene."""
+        """How far the clip can grow through silence."""
         if clip.scene in self._by_hand:
             return clip.start, clip.end
+        before = self._speech[bisect_left(self._starts, clip.start) - 1][1]
+        after = self._starts[bisect_left(self._starts, clip.end)]
+        start, end = self._allowed_around((clip.start, clip.end)) or (clip.start, clip.end)
+        return max(start, before + LEAD_OUT), min(end, after - LEAD_IN)
+
+    def room_in_scene(self, clip: Clip) -> Span:
+        start, end = self.room(clip)
         spans = [s for s in self._spans[clip.scene] if s[0] < clip.end and clip.start < s[1]]
-        before = self._speech[bisect_left(self._starts, clip.start) - 1][1] + LEAD_OUT
-        after = self._starts[bisect_left(self._starts, clip.end)] - LEAD_IN
-        return min(clip.start, max(before, spans[0][0])), max(clip.end, min(after, spans[-1][1]))
+        return max(start, spans[0][0]), min(end, spans[-1][1])
+
+    def _allowed_around(self, span: Span) -> Span | None:
+        index = bisect_right(self._allowed, (span[0], math.inf)) - 1
+        return self._allowed[index] if index >= 0 and span[1] <= self._allowed[index][1] else None
+
+    def _scores(self, scene: int) -> Sequence[float]:
+        scores = self._analysis.line_scores[scene] if self._analysis.line_scores else ()
+        elements = self._analysis.screenplay.scenes[scene].elements
+        return scores or [DEFAULT_SCORE] * max(len(elements), 1)
 
     def _speech_runs(self, scene: int, span: Span) -> Iterator[tuple[Span, list[Beat]]]:
         """The span's spoken beats, in parts divided by speech that the scene cannot use."""
@@ -122,19 +137,20 @@ class BeatFinder:
             return None
         if placement.snapped:  # air beyond a shot change would flash the next scene
             padded = max(padded[0], min(start, span[0])), min(padded[1], max(end, span[1]))
-        for free_start, free_end in subtract(padded, self._forbidden):
-            if free_start <= start and end <= free_end:
-                worth = self._speech_worth(scene, speech)
-                return Beat(free_start, free_end, worth, self._text(scene, speech))
-        return None
+        if (allowed := self._allowed_around(speech)) is None:
+            return None
+        text = self._text(scene, speech)
+        pace = min(max(len(text) / (end - start) / BRISK_PACE, 0.5), 1.0)
+        worth = pace * self._speech_worth(scene, speech)
+        return Beat(max(padded[0], allowed[0]), min(padded[1], allowed[1]), worth, text)
 
     def _speech_worth(self, scene: int, speech: Span) -> float:
-        scores = self.scores(scene)
+        rates = self._rates[scene]
         lines = _lines_in(self._placements[scene], speech)
         scripted = sum(seconds for _, seconds in lines)
-        usual = UNSCRIPTED_WORTH * fmean(scores or [DEFAULT_SCORE])
+        usual = UNSCRIPTED_WORTH * fmean(rates)
         total = max(scripted, speech[1] - speech[0])
-        worth = sum(scores[line] * seconds for line, seconds in lines) + usual * (total - scripted)
+        worth = sum(rates[line] * seconds for line, seconds in lines) + usual * (total - scripted)
         return worth * (speech[1] - speech[0]) / total
 
     def _text(self, scene: int, speech: Span) -> str:
@@ -145,7 +161,7 @@ class BeatFinder:
             self._analysis.screenplay.scenes[scene].elements[lines[-1][0]].text if lines else ""
         )
         # Automatic captions have no punctuation, so only the script knows a question.
-        if heard[-1:].isalnum() and _QUESTION.search(written):
+        if heard[-1:].isalnum() and _asks(written):
             return f"{heard}?"
         return heard or written
 
@@ -155,16 +171,21 @@ class BeatFinder:
             if end - start > LONGEST_PAUSE:
                 count = max(1, round((end - start) / SILENT_BEAT))
                 edges = [*(start + (end - start) * n / count for n in range(count)), end]
-                worth = self._action_score(scene, start) * (end - start) / count
+                worth = self._action_rate(scene, start) * (end - start) / count
                 beats += (Beat(edges[n], edges[n + 1], worth) for n in range(count))
         return sorted(beats, key=lambda beat: beat.start)
 
-    def _action_score(self, scene: int, time: float) -> float:
-        placement, scores = self._placements[scene], self.scores(scene)
+    def _action_rate(self, scene: int, time: float) -> float:
+        placement, rates = self._placements[scene], self._rates[scene]
         first = max((line.element + 1 for line in placement.lines if line.start < time), default=0)
         last = min((line.element for line in placement.lines if line.start >= time), default=None)
-        action = scores[first:last] or [min(scores, default=DEFAULT_SCORE)]
+        action = rates[first:last] or [min(rates)]
         return SILENT_WORTH * placement.confidence * fmean(action)
+
+
+def _rate(score: float) -> float:
+    """Worth for each second. Squared, so that one key line outweighs a run of middling ones."""
+    return score * score
 
 
 def _lines_in(placement: Placement, speech: Span) -> list[tuple[int, float]]:
@@ -183,12 +204,16 @@ def _keep_exchanges_whole(beats: list[Beat]) -> list[Beat]:
             )
         else:
             joined.append(beat)
-    return joined
+    return [replace(b, worth=b.worth * UNANSWERED_WORTH) if _asks(b.text) else b for b in joined]
+
+
+def _asks(text: str) -> bool:
+    return text.rstrip("!.… \"'”’)").endswith(("?", "？", "؟"))
 
 
 def _leads_into(beat: Beat, following: Beat) -> bool:
     pause = following.start - beat.end
-    if _QUESTION.search(beat.text[-12:]):
+    if _asks(beat.text):
         return pause <= ANSWER_WITHIN
     # Captions all in lower case show nothing of where their sentences start.
     carries_on = following.text.lstrip(".… ")[:1].islower() and not beat.text.islower()

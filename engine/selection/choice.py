@@ -1,15 +1,17 @@
 """From an analysis and the user's wishes to a recap."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from engine.alignment.model import DOUBTFUL_BELOW, Span
+from engine.alignment.model import DOUBTFUL_BELOW
 from engine.analysis import Analysis
-from engine.recap import DEFAULT_SCENES, Edits, Recap, Request
+from engine.narrative.story import Story
+from engine.recap import DEFAULT_SCENES, Clip, Edits, Recap, Request
 from engine.selection.beats import BeatFinder
 from engine.selection.edits import apply_edits
-from engine.selection.exchanges import LEAST_FILL, pick_exchanges
-from engine.selection.footage import playing_order, spans_before, spoiler_limit
-from engine.selection.spans import length
+from engine.selection.exchanges import LEAST_FILL, Priorities, pick_exchanges
+from engine.selection.footage import playing_order
+from engine.selection.pool import Pool, scene_pool
 from engine.selection.times import format_time
 from engine.sources import Sources
 from media.errors import StorycutError
@@ -18,8 +20,6 @@ NO_EDITS = Edits()
 _NAMES_IN_A_NOTE = 4
 _STAND_IN_REACH = 3  # scenes on either side of a turning point that is not in the video
 _NEEDS_TIMES = "a running time or a time limit needs the video or its subtitles"
-
-Footage = dict[int, list[Span]]
 
 
 def check_request(sources: Sources, request: Request) -> None:
@@ -31,61 +31,27 @@ def check_request(sources: Sources, request: Request) -> None:
 def select(analysis: Analysis, request: Request, edits: Edits = NO_EDITS) -> Recap:
     """The recap for `request`. Where it cannot be met in full, the recap's notes say why."""
     analysis = apply_edits(analysis, edits)
-    limit = spoiler_limit(analysis, request)
-    footage = _footage(analysis, range(limit.scene), limit.time)
-    unspoiled = _ranking(analysis, footage, edits)
-    wanted = [scene for scene in unspoiled if scene not in edits.excluded]
-    ranking = [scene for scene in wanted if footage[scene] or analysis.alignment is None]
-    pinned = [scene for scene in ranking if scene in edits.pinned]
-
+    pool = scene_pool(analysis, request, edits)
     if request.duration is not None and analysis.alignment:
-        finder = BeatFinder(analysis, {scene: footage[scene] for scene in ranking}, limit, edits)
-        points = _turning_points(analysis, wanted, ranking)
-        clips = pick_exchanges(finder, ranking, pinned, points, request.duration)
+        clips = _exchanges(analysis, pool, edits, request.duration)
         scenes = {clip.scene for clip in clips}
-        missed = {*edits.pinned, *analysis.story.turning_points}.intersection(wanted)
+        missed = pool.unplaced & {*edits.pinned, *analysis.story.turning_points}
     else:
-        count = max(_scene_count(request, len(unspoiled)), len(pinned))
-        clips = playing_order({scene: footage[scene] for scene in ranking[:count]})
-        scenes = {clip.scene for clip in clips} if analysis.alignment else set(ranking[:count])
-        missed = {*edits.pinned, *wanted[:count]}.intersection(wanted)
-
+        count = _scene_count(request, pool.unspoiled)
+        best = pool.best(max(count, len(pool.pinned)))
+        clips = playing_order({scene: pool.footage[scene] for scene in best})
+        scenes = {clip.scene for clip in clips} if analysis.alignment else set(best)
+        missed = pool.unplaced & {*edits.pinned, *pool.ranking[:count]}
     recap = Recap(tuple(sorted(scenes)), tuple(clips))
-    held_back = [s for s in range(len(analysis.story.scores)) if s in edits.pinned - {*unspoiled}]
     notes = (
-        *_scene_notes(analysis, recap, missed.difference(ranking), held_back),
+        *_scene_notes(analysis, recap, missed, pool.spoilers & edits.pinned),
         *_length_notes(analysis, recap, request),
     )
-    return Recap(recap.scenes, recap.clips, notes)
+    return replace(recap, notes=notes)
 
 
 def _is_timed(request: Request) -> bool:
     return request.duration is not None or request.until_time is not None
-
-
-def _footage(analysis: Analysis, scenes: range, until: float) -> Footage:
-    """The spans of each scene that is no spoiler; none for a scene that is not in the video."""
-    if analysis.alignment is None:
-        return {scene: [] for scene in scenes}
-    placements = analysis.alignment.scenes
-    footage = {scene: spans_before(placements[scene].spans, until) for scene in scenes}
-    if until < analysis.alignment.duration:
-        last = max((scene for scene in scenes if footage[scene]), default=-1)
-        return {s: footage[s] for s in range(last + 1) if footage[s] or not placements[s].spans}
-    return footage
-
-
-def _ranking(analysis: Analysis, footage: Footage, edits: Edits) -> list[int]:
-    """Pins, then the user's turning points, then by score, less the share that a limit cuts off."""
-    marked = set(edits.turning_points.values())
-
-    def rank(scene: int) -> tuple[bool, bool, float]:
-        score = analysis.story.scores[scene]
-        if analysis.alignment and (shown := length(footage[scene])):
-            score *= shown / analysis.alignment.scenes[scene].seconds
-        return scene not in edits.pinned, scene not in marked, -score
-
-    return sorted(footage, key=rank)
 
 
 def _scene_count(request: Request, total: int) -> int:
@@ -94,13 +60,26 @@ def _scene_count(request: Request, total: int) -> int:
     return request.scenes or DEFAULT_SCENES
 
 
-def _turning_points(analysis: Analysis, wanted: list[int], ranking: list[int]) -> list[int]:
+def _exchanges(analysis: Analysis, pool: Pool, edits: Edits, target: float) -> list[Clip]:
+    """A silent scene is placed only by guess, so it is used only on request or at need."""
+    assert analysis.alignment
+    guessed = {
+        scene
+        for scene, found in enumerate(analysis.alignment.scenes)
+        if not found.lines and found.confidence < DOUBTFUL_BELOW
+    }.difference(edits.pinned, edits.turning_points.values())
+    ranking = [scene for scene in pool.best() if scene not in guessed]
+    reserve = [scene for scene in pool.best() if scene in guessed]
+    points = _turning_points(analysis.story, ranking, pool.unplaced.union(reserve))
+    finder = BeatFinder(analysis, pool.footage, pool.until, edits)
+    return pick_exchanges(finder, Priorities(pool.pinned, points, ranking, reserve), target)
+
+
+def _turning_points(story: Story, ranking: list[int], lost: set[int]) -> list[int]:
     """Their scenes, best first. The likeliest neighbour stands in for one that was not found."""
-    usable, points = set(ranking), set()
-    for scene, curve in zip(analysis.story.turning_points, analysis.story.curves, strict=True):
-        if scene in usable:
-            points.add(scene)
-        elif scene in wanted:
+    usable, points = set(ranking), set(story.turning_points)
+    for scene, curve in zip(story.turning_points, story.curves, strict=True):
+        if scene in lost:
             near = usable.intersection(range(scene - _STAND_IN_REACH, scene + _STAND_IN_REACH + 1))
             points.update(sorted(near, key=lambda s: (curve[s], -abs(s - scene)))[-1:])
     return [scene for scene in ranking if scene in points]

@@ -7,63 +7,70 @@ exchange with the most worth for each second, counting a price for every cut.
 import heapq
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
+from engine.alignment.model import Span
 from engine.recap import Clip
 from engine.selection.beats import Beat, BeatFinder, Take
 
 LEAST_FILL = 0.95
 AIM = 0.99  # leaves room for each clip to be rounded to whole frames
+SHORTEST_EXCHANGE = 4.0  # seconds; a shorter one is taken only reluctantly
 
 # For a two-minute recap. All four grow with the square root of its length.
 USUAL_TARGET = 120.0
 LONGEST_EXCHANGE = 15.0  # seconds
-CUT_PRICE = 3.0  # seconds
+CUT_PRICE = 4.0  # seconds
 SCENES_TO_HALVE = 12.0  # this far down the ranking, a scene's lines are worth half
 SECONDS_TO_HALVE = 15.0  # and again, once this much of the scene is in
 
-SHORTEST_EXCHANGE = 4.0
 _CONTENT_WORD = re.compile(r"\w{4,}")
 
 
 @dataclass(frozen=True, slots=True)
-class Exchange:
-    """Beats `first` to `last` of a take, both included."""
+class Priorities:
+    """Lists of scenes, best first. The reserve is used only if the ranking runs out."""
 
-    take: Take
+    pinned: Sequence[int]
+    turning_points: Sequence[int]
+    ranking: Sequence[int]
+    reserve: Sequence[int]
+
+
+class Exchange(NamedTuple):
+    """Beats `first` to `last` of a take, both included. Exchanges sort best first."""
+
+    negative_density: float
+    start: float
     first: int
     last: int
-    density: float
+    take: Take
 
     @property
     def beats(self) -> list[Beat]:
         return self.take.beats[self.first : self.last + 1]
 
-    @property
-    def clip(self) -> Clip:
-        return Clip(
-            self.take.scene, self.take.beats[self.first].start, self.take.beats[self.last].end
-        )
 
-
-def pick_exchanges(
-    finder: BeatFinder,
-    ranking: Sequence[int],
-    pinned: Sequence[int],
-    turning_points: Sequence[int],
-    target: float,
-) -> list[Clip]:
+def pick_exchanges(finder: BeatFinder, scenes: Priorities, target: float) -> list[Clip]:
     """Clips in playing order that fill `target` seconds. Only pins can make them run over."""
     cut = _Cut(finder, target)
-    cut.include(pinned)
-    cut.cover([scene for scene in turning_points if scene not in pinned])
-    cut.fill(ranking, cleanly=True)
-    if cut.spare > (AIM - LEAST_FILL) * target:
-        cut.fill(ranking, cleanly=False)
-    return _stretch(finder, cut.clips(), cut.spare)
+    cut.include(scenes.pinned)
+    cut.cover([scene for scene in scenes.turning_points if scene not in scenes.pinned])
+    for ranking, cleanly in (
+        (scenes.ranking, True),
+        (scenes.ranking, False),
+        (scenes.reserve, False),
+    ):
+        cut.fill(ranking, cleanly)
+        clips = cut.clips()
+        grown = _stretch(clips, [finder.room_in_scene(clip) for clip in clips], cut.spare)
+        if sum(clip.end - clip.start for clip in grown) >= LEAST_FILL * target:
+            return grown
+    return _stretch(clips, [finder.room(clip) for clip in clips], cut.spare)
 
 
 class _Cut:
@@ -73,19 +80,16 @@ class _Cut:
         self.spare = AIM * target
         self._finder = finder
         self._slack = (AIM - LEAST_FILL) * target * 0.9
-        self._scale = min(max(math.sqrt(target / USUAL_TARGET), 0.6), 2.5)
+        self._scale = min(max(math.sqrt(target / USUAL_TARGET), 0.6), 2.0)
         self._exchanges: dict[int, list[Exchange]] = {}
         self._takes: list[Take] = []
-        self._chosen: set[float] = set()  # beats, by their start
-        self._seconds: dict[int, float] = {}
-        self._said: Counter[str] = Counter()
+        self._chosen: set[Beat] = set()
+        self._seconds: dict[int, float] = defaultdict(float)
+        self._said: set[tuple[str, str]] = set()
 
     def include(self, scenes: Sequence[int]) -> None:
         """Something of every scene, within the time if that is possible."""
-        least = {}
-        for scene in scenes:
-            if options := self._options(scene):
-                least[scene] = min(map(self._cost, options))
+        least = {s: min(map(self._cost, self._options(s))) for s in scenes if self._options(s)}
         for scene in sorted(least, key=least.__getitem__, reverse=True):
             share = least[scene] + max(self.spare - sum(least.values()), 0) / len(least)
             fitting = [e for e in self._options(scene) if self._cost(e) <= share]
@@ -103,35 +107,30 @@ class _Cut:
                 self._add(shortest)
 
     def fill(self, ranking: Sequence[int], cleanly: bool) -> None:
-        """Lazy greedy: merit only falls, and a scene is split into beats only if it may win."""
-        tie = count()
+        """Lazy greedy: merit only falls, so a scene is split into beats only once it may win."""
         weight = {s: 0.5 ** (n / (SCENES_TO_HALVE * self._scale)) for n, s in enumerate(ranking)}
-        queue: list[tuple[float, int, int | Exchange]] = [
-            (-weight[s] * max(self._finder.scores(s), default=1.0), next(tie), s) for s in ranking
-        ]
-        heapq.heapify(queue)
+        queue = sorted((-weight[s] * self._finder.highest_rate(s), s) for s in ranking)
+        waiting: dict[int, list[Exchange]] = {}
         while queue and self.spare > min(self._slack, SHORTEST_EXCHANGE):
-            _, _, item = heapq.heappop(queue)
-            if isinstance(item, int):
-                for exchange in self._options(item):
-                    heapq.heappush(queue, (-weight[item] * exchange.density, next(tie), exchange))
-            elif self._fits(item, cleanly):
-                priority = -weight[item.take.scene] * self._merit(item)
-                if queue and priority > queue[0][0]:
-                    heapq.heappush(queue, (priority, next(tie), item))
-                else:
-                    self._add(item)
+            _, scene = heapq.heappop(queue)
+            if scene not in waiting:
+                waiting[scene] = sorted(self._options(scene))
+            if best := self._best(waiting[scene], cleanly):
+                used = self._seconds[scene] / (SECONDS_TO_HALVE * self._scale)
+                priority = weight[scene] * best.negative_density / (1 + used)
+                if not queue or priority <= queue[0][0]:
+                    self._add(best)
+                heapq.heappush(queue, (priority, scene))
 
     def clips(self) -> list[Clip]:
         clips: list[Clip] = []
         for take in self._takes:
             playing = False
             for beat in take.beats:
-                if beat.start in self._chosen:
-                    clips.append(
-                        Clip(take.scene, clips.pop().start if playing else beat.start, beat.end)
-                    )
-                playing = beat.start in self._chosen
+                if beat in self._chosen:
+                    start = clips.pop().start if playing else beat.start
+                    clips.append(Clip(take.scene, start, beat.end))
+                playing = beat in self._chosen
         return sorted(clips, key=lambda clip: clip.start)
 
     def _options(self, scene: int) -> list[Exchange]:
@@ -140,6 +139,18 @@ class _Cut:
             self._takes += takes
             self._exchanges[scene] = [e for take in takes for e in _exchanges(take, self._scale)]
         return self._exchanges[scene]
+
+    def _best(self, heap: list[Exchange], cleanly: bool) -> Exchange | None:
+        """The heap's top, once those that no longer fit are gone and its merit is up to date."""
+        while heap:
+            top = heap[0]
+            if not self._fits(top, cleanly):
+                heapq.heappop(heap)
+            elif (merit := self._merit(top)) < -top.negative_density:
+                heapq.heapreplace(heap, top._replace(negative_density=-merit))
+            else:
+                return top
+        return None
 
     def _together(self, exchange: Exchange) -> list[Exchange]:
         """A scene that the user trimmed plays all of its spans or none."""
@@ -150,31 +161,32 @@ class _Cut:
         seconds = 0.0
         for part in self._together(exchange):
             beats, first, last = part.take.beats, part.first, part.last
-            joins_left = first > 0 and beats[first - 1].start in self._chosen
-            joins_right = last + 1 < len(beats) and beats[last + 1].start in self._chosen
+            joins_left = first > 0 and beats[first - 1] in self._chosen
+            joins_right = last + 1 < len(beats) and beats[last + 1] in self._chosen
             seconds += beats[last + 1].start if joins_right else beats[last].end
             seconds -= beats[first - 1].end if joins_left else beats[first].start
         return seconds
 
     def _fits(self, exchange: Exchange, cleanly: bool) -> bool:
         """Cleanly: what is left over is enough for another exchange, or too little to matter."""
-        left = self.spare - self._cost(exchange)
-        if left < 0 or any(beat.start in self._chosen for beat in exchange.beats):
+        if not self._chosen.isdisjoint(exchange.beats):
             return False
-        return not cleanly or not self._slack < left < SHORTEST_EXCHANGE
+        left = self.spare - self._cost(exchange)
+        return left >= 0 and not (cleanly and self._slack < left < SHORTEST_EXCHANGE)
 
     def _merit(self, exchange: Exchange) -> float:
-        words = _words(exchange)
-        repeated = sum(word in self._said for word in words) / len(words) if words else 0.0
-        used = self._seconds.get(exchange.take.scene, 0.0) / (SECONDS_TO_HALVE * self._scale)
-        return exchange.density * (1 - 0.9 * repeated) / (1 + used)
+        beats = exchange.beats
+        phrases = _phrases(beats)
+        repeated = len(phrases & self._said) / len(phrases) if phrases else 0.0
+        worth, seconds = sum(beat.worth for beat in beats), beats[-1].end - beats[0].start
+        return _density(worth, seconds, self._scale) * (1 - 0.9 * repeated)
 
     def _add(self, exchange: Exchange) -> None:
-        seconds, scene = self._cost(exchange), exchange.take.scene
+        seconds = self._cost(exchange)
         self.spare -= seconds
-        self._seconds[scene] = self._seconds.get(scene, 0.0) + seconds
-        self._chosen.update(beat.start for part in self._together(exchange) for beat in part.beats)
-        self._said.update(_words(exchange))
+        self._seconds[exchange.take.scene] += seconds
+        self._chosen.update(beat for part in self._together(exchange) for beat in part.beats)
+        self._said |= _phrases(exchange.beats)
 
 
 def _exchanges(take: Take, scale: float) -> Iterator[Exchange]:
@@ -185,35 +197,37 @@ def _exchanges(take: Take, scale: float) -> Iterator[Exchange]:
             if last > first and seconds > LONGEST_EXCHANGE * scale:
                 break
             worth += take.beats[last].worth
-            yield Exchange(take, first, last, worth / (seconds + CUT_PRICE * scale))
+            yield Exchange(-_density(worth, seconds, scale), opening.start, first, last, take)
 
 
-def _words(exchange: Exchange) -> set[str]:
+def _density(worth: float, seconds: float, scale: float) -> float:
+    """Worth for each second, less for a long speech and for a mere flash."""
+    density = worth / (seconds + CUT_PRICE * scale)
+    if seconds > LONGEST_EXCHANGE * scale:
+        return density * math.sqrt(LONGEST_EXCHANGE * scale / seconds)
+    return density * seconds / SHORTEST_EXCHANGE if seconds < SHORTEST_EXCHANGE else density
+
+
+def _phrases(beats: Sequence[Beat]) -> set[tuple[str, str]]:
     """Pairs of neighbouring content words: a name said twice is no repeat, but a phrase is."""
-    pairs = set()
-    for beat in exchange.beats:
-        words = _CONTENT_WORD.findall(beat.text.lower())
-        pairs.update(map(" ".join, pairwise(words)))
-    return pairs
+    return {pair for beat in beats for pair in pairwise(_CONTENT_WORD.findall(beat.text.lower()))}
 
 
-def _stretch(finder: BeatFinder, clips: list[Clip], spare: float) -> list[Clip]:
+def _stretch(clips: Sequence[Clip], rooms: Sequence[Span], spare: float) -> list[Clip]:
     """Share the spare seconds among the silences around the clips."""
+    halfway = [-math.inf, *((a.end + b.start) / 2 for a, b in pairwise(clips)), math.inf]
     edges = []
-    for index, clip in enumerate(clips):
-        earliest, latest = finder.room(clip)
-        if index > 0:
-            earliest = max(earliest, (clips[index - 1].end + clip.start) / 2)
-        if index + 1 < len(clips):
-            latest = min(latest, (clip.end + clips[index + 1].start) / 2)
+    for index, (clip, room) in enumerate(zip(clips, rooms, strict=True)):
+        earliest, latest = max(room[0], halfway[index]), min(room[1], halfway[index + 1])
         edges += [(clip.start - earliest, index, earliest), (latest - clip.end, index, latest)]
     edges = sorted(edge for edge in edges if edge[0] > 0)
-    for done, (room, index, bound) in enumerate(edges):
-        growth = min(room, max(spare, 0) / (len(edges) - done))
+    grown = list(clips)
+    for done, (most, index, bound) in enumerate(edges):
+        growth = min(most, max(spare, 0) / (len(edges) - done))
         spare -= growth
-        clip = clips[index]
+        clip = grown[index]
         if bound < clip.start:
-            clips[index] = replace(clip, start=max(bound, clip.start - growth))
+            grown[index] = replace(clip, start=max(bound, clip.start - growth))
         else:
-            clips[index] = replace(clip, end=min(bound, clip.end + growth))
-    return clips
+            grown[index] = replace(clip, end=min(bound, clip.end + growth))
+    return grown
