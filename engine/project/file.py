@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from engine.project.model import Project
 from engine.project.records import from_records, to_records
 from engine.project.tables import MIGRATIONS, VERSION, read_tables, write_tables
-from media.errors import FileError
+from media.errors import FileError, StorycutError
 from media.files import MEGABYTE, check_writable, read_bytes, whole_file
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def load_project(path: Path) -> Project:
             for migrate in MIGRATIONS[version - 1 :]:
                 migrate(database)
             return from_records(*read_tables(database), path.resolve().parent)
-    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+    except (sqlite3.Error, ValueError, TypeError, KeyError, StorycutError) as error:
         raise FileError(path, f"the project is damaged ({error})") from error
 
 

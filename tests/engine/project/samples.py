@@ -51,6 +51,6 @@ def make_analysis(sources, count=6):
 
 
 def make_project(sources):
-    request = Request(scenes=3, ratio=0.5, duration=30.0, until_time=55.0, until_turning_point=5)
+    request = Request(scenes=3, until_time=55.0, until_turning_point=5)
     edits = Edits(frozenset({0}), frozenset({3}), {1: ((10.5, 12.0), (14.0, 19.25))}, {2: 2})
     return Project(make_analysis(sources), request, edits)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from engine.project import Project, load_project, save_project
 from engine.project.links import changed_sources, digest, missing_sources, relink
+from engine.recap import Request
 from engine.sources import Sources
 from media.errors import FileError
 from tests.engine.project.samples import make_analysis, make_project, write_sources
@@ -45,12 +46,18 @@ def fields_at_default(value):
         yield from fields_at_default(value[-1])
 
 
+@pytest.mark.parametrize("wish", [Request(), Request(ratio=0.3), Request(duration=90.5)])
+def test_each_kind_of_length_comes_back(saved, project, wish):
+    save_project(saved, replace(project, request=wish))
+    assert load_project(saved).request == wish
+
+
 def test_everything_comes_back(saved, project):
     assert load_project(saved) == project
 
 
 def test_the_sample_sets_every_field_so_that_a_new_one_cannot_go_unsaved(project):
-    assert list(fields_at_default(project)) == []
+    assert list(fields_at_default(project)) == ["Request.ratio", "Request.duration"]
 
 
 def test_a_script_alone_comes_back(tmp_path, project):

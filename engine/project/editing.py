@@ -1,0 +1,80 @@
+"""The edits that a person can make, each as a function from Edits to Edits."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from engine.alignment.model import Alignment, Span
+from engine.recap import Edits
+
+Side = Literal["in", "out"]
+NEW_SPAN_SECONDS = 10.0  # for a scene placed by hand, until its other edge is set
+
+
+def pin(edits: Edits, scene: int) -> Edits:
+    return replace(edits, pinned=edits.pinned | {scene}, excluded=edits.excluded - {scene})
+
+
+def exclude(edits: Edits, scene: int) -> Edits:
+    return replace(edits, pinned=edits.pinned - {scene}, excluded=edits.excluded | {scene})
+
+
+def release(edits: Edits, scene: int) -> Edits:
+    """Let the model decide again whether the scene is in the recap."""
+    return replace(edits, pinned=edits.pinned - {scene}, excluded=edits.excluded - {scene})
+
+
+def set_spans(edits: Edits, scene: int, spans: Iterable[Span]) -> Edits:
+    return replace(edits, spans={**edits.spans, scene: tuple(spans)})
+
+
+def reset_spans(edits: Edits, scene: int) -> Edits:
+    return replace(edits, spans={key: spans for key, spans in edits.spans.items() if key != scene})
+
+
+def move_turning_point(edits: Edits, points: Sequence[int], number: int, scene: int) -> Edits:
+    """Any of the five `points` that the move would put out of story order go along with it."""
+    if points[number - 1] == scene:
+        return edits
+    moved = {
+        other: scene
+        for other, at in enumerate(points, 1)
+        if other == number or (other - number) * (at - scene) < 0
+    }
+    return replace(edits, turning_points={**edits.turning_points, **moved})
+
+
+def move_edge(
+    spans: tuple[Span, ...], index: int, side: Side, time: float, frame: float, duration: float
+) -> tuple[Span, ...]:
+    """Move one edge as far towards `time` as leaves a frame and overlaps no other span."""
+    start, end = spans[index]
+    if side == "in":
+        start = max(min(time, end - frame), spans[index - 1][1] if index else 0.0)
+    else:
+        limit = spans[index + 1][0] if index + 1 < len(spans) else duration
+        end = min(max(time, start + frame), limit)
+    return (*spans[:index], (start, end), *spans[index + 1 :]) if start < end else spans
+
+
+def mark(
+    spans: tuple[Span, ...], side: Side, time: float, frame: float, duration: float
+) -> tuple[Span, ...]:
+    """Set an in or out point. Past the scene's other end, it moves the whole scene there."""
+    if side == "in":
+        open_spans = [index for index, (_, end) in enumerate(spans) if time < end]
+    else:
+        open_spans = [index for index, (start, _) in enumerate(spans) if start < time][::-1]
+    if open_spans:
+        return move_edge(spans, open_spans[0], side, time, frame, duration)
+    length = sum(end - start for start, end in spans) or NEW_SPAN_SECONDS
+    start, end = (time, time + length) if side == "in" else (time - length, time)
+    start, end = max(0.0, min(start, duration - frame)), min(duration, max(end, frame))
+    return ((start, end),)
+
+
+def snap_points(alignment: Alignment, side: Side) -> list[float]:
+    """Good places to cut: the edges of scenes, and before or after what is said."""
+    edges = {time for scene in alignment.scenes for span in scene.spans for time in span}
+    speech = {cue.start if side == "in" else cue.end for cue in alignment.cues}
+    return sorted(edges | speech)

@@ -1,0 +1,49 @@
+"""Starting the window."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gui.libraries import check_system
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from gui.window import MainWindow
+
+
+def run(files: list[Path]) -> int:
+    app, window = start()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python cannot raise inside Qt's loop
+    if files:
+        window.open(files)
+    return app.exec()
+
+
+def start() -> tuple["QApplication", "MainWindow"]:
+    check_system()
+    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from gui.window import MainWindow
+    from resources import ICON
+
+    app = QApplication(["storycut"], applicationName="Storycut")
+    app.setWindowIcon(QIcon(str(ICON)))
+    window = MainWindow()
+    window.show()
+    sys.excepthook = lambda kind, error, trace: _report(window, error)
+    # Each call from Qt into Python waits this long for a background thread to give way.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # or each full collection would walk all of Qt's bindings
+    return app, window
+
+
+def _report(window: "MainWindow", error: BaseException) -> None:
+    sys.__excepthook__(type(error), error, error.__traceback__)
+    if isinstance(error, Exception):
+        window.session.failed.emit(error)

@@ -1,0 +1,55 @@
+"""Messages across the top of the window, which wait for the user without blocking the work."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.widgets import Button, Panel, column, label, row
+
+Remedies = Mapping[str, Callable[[], object]]
+_LONGEST = 600  # characters
+
+
+class Banner(Panel):
+    def __init__(self, text: str, remedies: Remedies, failure: bool) -> None:
+        super().__init__("failure" if failure else "notice")
+        self.text = label(text[:_LONGEST], wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setMinimumWidth(1)  # a long path must not widen the window
+        self.buttons = {name: Button(name, remedy) for name, remedy in remedies.items()}
+        self.dismiss = Button(picture="close", flat=True)
+        self.dismiss.setAccessibleName("Dismiss")
+        layout = row(8, self.text, *self.buttons.values(), self.dismiss, margin=5)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+class Banners(QWidget):
+    """One message for each topic."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: dict[str, Banner] = {}
+        self._layout = column(spacing=4)
+        self._layout.setContentsMargins(10, 4, 10, 4)
+        self.setLayout(self._layout)
+        self.hide()
+
+    def post(
+        self, topic: str, text: str, remedies: Remedies | None = None, failure: bool = False
+    ) -> None:
+        self.withdraw(topic)
+        self.shown[topic] = banner = Banner(text, remedies or {}, failure)
+        banner.dismiss.clicked.connect(lambda: self.withdraw(topic))
+        self._layout.addWidget(banner)
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(banner, text))
+
+    def withdraw(self, *topics: str) -> None:
+        for topic in topics:
+            if banner := self.shown.pop(topic, None):
+                banner.hide()
+                banner.deleteLater()
+        self.setVisible(bool(self.shown))

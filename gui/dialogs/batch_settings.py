@@ -1,0 +1,66 @@
+"""The settings that a whole batch shares."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine.batch import Settings
+from engine.recap import Request
+from gui.dialogs import ask
+from gui.dialogs.options import OutputOptions
+from gui.episode.controls import LengthControl, ModelBox, SpoilerBox
+from gui.preferences import Preferences
+from gui.widgets import STRETCH, Button, column, row
+
+_OUTPUT_NAME = "Recaps"
+
+
+class BatchSettings(QWidget):
+    def __init__(self, preferences: Preferences, folder: Path) -> None:
+        super().__init__()
+        self._preferences, self._folder = preferences, folder
+        self.folder = QLineEdit(_OUTPUT_NAME, placeholderText=_OUTPUT_NAME)
+        self.folder.setAccessibleName("Output folder")
+        self.folder.setToolTip("A plain name is a folder inside the one being processed.")
+        browse = Button(clicked=self._choose, picture="folder", flat=True)
+        browse.setAccessibleName("Choose the output folder")
+        self.length, self.spoilers = LengthControl(), SpoilerBox(with_playhead=False)
+        self.length.slider.hide()
+        self.model, self.output = ModelBox(), OutputOptions()
+        self.model.show_model(preferences.model)
+        self.output.format.setSizeAdjustPolicy(
+            self.model.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        fields = self.output.form
+        fields.insertRow(0, "Save in", row(self.folder, browse, spacing=2))
+        fields.insertRow(1, "&Length", self.length)
+        fields.insertRow(2, "&Up to", self.spoilers)
+        fields.insertRow(3, "&Model", self.model)
+        self.setLayout(column(self.output, STRETCH))
+        self.setFixedWidth(self.sizeHint().width())
+        order = (
+            self.folder,
+            browse,
+            self.length.amount,
+            self.length.unit,
+            self.spoilers,
+            self.model,
+        )
+        for first, second in zip(order, (*order[1:], self.output.format), strict=True):
+            self.setTabOrder(first, second)
+
+    @property
+    def value(self) -> Settings:
+        limit = self.spoilers.currentData() or None
+        return Settings(
+            output=ask.typed_path(self.folder.text().strip() or _OUTPUT_NAME, self._folder),
+            request=Request(**self.length.wishes, until_turning_point=limit),
+            model=self.model.currentData(),
+            device=self._preferences.device,
+            suffix=self.output.suffix,
+            options=self.output.options,
+        )
+
+    def _choose(self) -> None:
+        if folder := ask.folder(self, "Output Folder", self._folder):
+            self.folder.setText(str(folder))

@@ -1,0 +1,158 @@
+"""One dialog for every output."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QSpacerItem, QWidget
+
+from engine.export import FORMATS, check_export
+from engine.selection import format_time
+from gui import tasks
+from gui.dialogs import ask
+from gui.dialogs.options import OutputOptions
+from gui.jobs import Job
+from gui.progress import POLL_MS, Bar, TimeLeft
+from gui.session import Session
+from gui.widgets import STRETCH, Button, column, label, row, set_role
+from gui.wording import count, sentence
+from media.errors import Cancelled, StorycutError
+from media.files import remove_abandoned_parts
+
+_WIDTH_IN_LINES = 32
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, suggestion: Path) -> None:
+        super().__init__(parent)
+        assert session.document
+        self.setWindowTitle("Export")
+        self.job: Job | None = None
+        self.written: Path | None = None
+        self._session, self._document, self._folder = session, session.document, suggestion.parent
+        self._agreed_to_replace: Path | None = None
+        self._time_left = TimeLeft()
+        self.output = OutputOptions(bool(self._document.sources.video and self._document.alignment))
+        self.output.show_options(session.export_options)
+        self.name = QLineEdit(str(suggestion))
+        self.name.setAccessibleName("Save as")
+        self.output.form.insertRow(1, "Save as", row(self.name, Button("Choose…", self._choose)))
+        self.summary, self.message = label(role="muted"), label(role="muted", wrap=True)
+        self.message.setMinimumWidth(1)
+        self.bar = Bar()
+        self.export = Button("Export", self._start, primary=True)
+        self.cancel = Button("Close", self.reject)
+        self.results = [
+            Button("Open", lambda: ask.open_outside(self.path)),
+            Button("Show Folder", lambda: ask.open_outside(self.path.parent)),
+        ]
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._lay_out()
+        self._poll.timeout.connect(self._show_progress)
+        self.output.format.currentIndexChanged.connect(self._follow_format)
+        self.name.textEdited.connect(self._follow_name)
+        session.changed.connect(self._show_recap)
+        if not self.output.choose(suggestion.suffix):
+            self.output.choose(".html")
+        self._show_recap()
+        self._show_state("")
+
+    @property
+    def path(self) -> Path:
+        typed = ask.typed_path(self.name.text().strip() or "recap", self._folder)
+        return ask.with_ending(typed, self.output.suffix) if typed.name else typed
+
+    def reject(self) -> None:
+        """While exporting, this cancels and stays to say how that went."""
+        if self.job:
+            self.job.progress.stop.set()
+            self.message.setText("Cancelling…")
+        else:
+            super().reject()
+
+    def _lay_out(self) -> None:
+        layout = column(
+            column(label("Export the recap", "title"), self.summary, spacing=2),
+            6,
+            self.output,
+            self.bar,
+            self.message,
+            row(*self.results, STRETCH, self.cancel, self.export),
+            margin=20,
+            spacing=10,
+        )
+        layout.addItem(QSpacerItem(_WIDTH_IN_LINES * max(16, self.fontMetrics().height()), 0))
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self.export.setDefault(True)
+
+    def _show_recap(self) -> None:
+        recap = self._document.recap
+        length = f" · {format_time(recap.seconds)}" if recap.clips else ""
+        self.summary.setText(count(len(recap.scenes), "scene") + length)
+
+    def _follow_format(self) -> None:
+        name = self.name.text().strip()
+        ending = next((end for end in FORMATS if name.lower().endswith(end)), "")
+        if ending != self.output.suffix:
+            self.name.setText(name[: len(name) - len(ending)] + self.output.suffix)
+        self._show_state("")
+
+    def _follow_name(self, name: str) -> None:
+        self.output.choose(Path(name.strip()).suffix)
+        self._show_state("")
+
+    def _choose(self) -> None:
+        if path := ask.new_file(self, "Export", self.path, FORMATS[self.output.suffix]):
+            self.name.setText(str(path))
+            self._agreed_to_replace = path
+            self._show_state("")
+
+    def _start(self) -> None:
+        path, project = self.path, self._document.project
+        try:
+            check_export(self._document.sources, path)
+        except (StorycutError, OSError) as error:
+            self._show_state(sentence(error), "error")
+            return
+        if path == self._agreed_to_replace or ask.may_replace(self, path):
+            self._session.export_options = options = self.output.options
+            work = (tasks.export, project, path, options)
+            self.job = self._session.media.start(*work, done=self._finish, failed=self._fail)
+            self._time_left = TimeLeft()
+            self._show_state("Starting…")
+            self._poll.start()
+
+    def _show_progress(self) -> None:
+        if self.job and self.job.stage and not self.job.progress.stop.is_set():
+            self.bar.show_fraction(self.job.fraction)
+            parts = (self.job.stage, self._time_left.text(self.job.fraction))
+            self.message.setText(" · ".join(filter(None, parts)))
+
+    def _finish(self, notes: tuple[str, ...]) -> None:
+        self.job = None
+        self._show_state(" ".join([f"Saved {self.path.name}.", *notes]), "", written=self.path)
+
+    def _fail(self, error: Exception) -> None:
+        self.job = None
+        remove_abandoned_parts(self.path.parent)  # of a process that crashed or had to be killed
+        if isinstance(error, Cancelled):
+            self._show_state("Cancelled. Nothing was written.")
+        else:
+            self._show_state(sentence(error), "error")
+
+    def _show_state(self, message: str, role: str = "muted", written: Path | None = None) -> None:
+        working, self.written = self.job is not None, written
+        if not working:
+            self._poll.stop()
+        self.output.setEnabled(not working)
+        self.export.setEnabled(not working)
+        self.cancel.setText("Cancel" if working else "Close")
+        self.bar.show_fraction(None)
+        self.bar.setVisible(working)
+        self.message.setText(message)
+        self.message.setVisible(bool(message))
+        set_role(self.message, role)
+        for button in self.results:
+            button.setVisible(written is not None)
+        if working or written:
+            self.cancel.setFocus()

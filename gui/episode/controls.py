@@ -1,0 +1,149 @@
+"""The controls for a recap's length, spoiler limit and model."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QWidget
+
+from engine.narrative import MODELS
+from engine.narrative.story import TURNING_POINT_NAMES
+from engine.recap import DEFAULT_SCENES, Request
+from engine.selection import format_time, parse_time
+from gui.widgets import combo, row, tooltip
+from media.errors import StorycutError
+
+_USUAL = {"scenes": DEFAULT_SCENES, "ratio": 30, "duration": 120}
+_SHORTEST_SECONDS = 5
+
+
+class AmountBox(QSpinBox):
+    """A number, or seconds shown as M:SS. A bare number typed as a time means minutes."""
+
+    is_time = False
+
+    def textFromValue(self, value: int) -> str:
+        return format_time(value) if self.is_time else str(value)
+
+    def valueFromText(self, text: str) -> int:
+        try:
+            number = parse_time(text)
+        except StorycutError:
+            return self.value()
+        number *= 60 if self.is_time and ":" not in text else 1
+        return min(max(round(number), self.minimum()), self.maximum())
+
+    def validate(self, text: str, position: int) -> object:
+        allowed = set(text) <= set("0123456789" + ":.," * self.is_time)
+        return QValidator.State.Acceptable if allowed else QValidator.State.Invalid
+
+
+class LengthControl(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._most = {"scenes": 999, "ratio": 100, "duration": 3600}
+        self.amount = AmountBox()
+        self.amount.setAccessibleName("Length")
+        self.amount.setKeyboardTracking(False)
+        self.amount.setFixedWidth(self.fontMetrics().horizontalAdvance("0:00:00") + 30)
+        units: dict[str, object] = {"scenes": "scenes", "percent": "ratio", "minutes": "duration"}
+        self.unit = combo("Unit of length", units)
+        self.unit.setToolTip("Scenes and percent keep whole scenes. Minutes picks key exchanges.")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Length slider")
+        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the number box serves the keyboard
+        self.slider.setFixedWidth(110)
+        self.setLayout(row(self.slider, self.amount, self.unit, spacing=6))
+        self.setFocusProxy(self.amount)
+        self._show("scenes", DEFAULT_SCENES)
+        self.slider.valueChanged.connect(self.amount.setValue)
+        self.amount.valueChanged.connect(self._amount_changed)
+        self.unit.currentIndexChanged.connect(self._unit_changed)
+
+    @property
+    def wishes(self) -> dict[str, float | None]:
+        """The three length fields of a Request."""
+        unit, amount = self.unit.currentData(), self.amount.value()
+        return dict.fromkeys(_USUAL) | {unit: amount / 100 if unit == "ratio" else amount}
+
+    def show_request(self, request: Request, scenes: int, seconds: float | None) -> None:
+        self._most.update(scenes=scenes, duration=max(round(seconds or 3600), _SHORTEST_SECONDS))
+        if request.duration is not None:
+            self._show("duration", round(request.duration))
+        elif request.ratio is not None:
+            self._show("ratio", round(request.ratio * 100))
+        else:
+            self._show("scenes", request.scenes or DEFAULT_SCENES)
+
+    def _show(self, unit: str, amount: int) -> None:
+        is_time, most = unit == "duration", max(self._most[unit], amount)
+        least = min(_SHORTEST_SECONDS if is_time else 1, amount)
+        with QSignalBlocker(self.amount), QSignalBlocker(self.unit), QSignalBlocker(self.slider):
+            self.unit.setCurrentIndex(self.unit.findData(unit))
+            shown = (self.amount.is_time, self.amount.value(), self.amount.maximum())
+            if shown != (is_time, amount, most):  # or it would wipe out what is being typed
+                self.amount.is_time = is_time
+                self.amount.setRange(least, most)
+                self.amount.setSingleStep(10 if is_time else 1)
+                self.amount.setValue(amount)
+            self.slider.setRange(least, min(most, 600 if is_time else 100))
+            self.slider.setValue(amount)
+
+    def _amount_changed(self, amount: int) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(amount)
+        self.changed.emit()
+
+    def _unit_changed(self) -> None:
+        unit = self.unit.currentData()
+        self._show(unit, min(_USUAL[unit], self._most[unit]))
+        self.changed.emit()
+
+
+class SpoilerBox(QComboBox):
+    """Each entry's data is a turning point's number, 0 for no limit, or one of the two below."""
+
+    AT_PLAYHEAD = -1
+    AT_SET_TIME = -2
+
+    def __init__(self, with_playhead: bool = True) -> None:
+        super().__init__()
+        self.setAccessibleName("Spoiler limit")
+        self.setToolTip("The recap shows nothing from this point on.")
+        self.addItem("the end", 0)
+        for number, name in enumerate(TURNING_POINT_NAMES, 1):
+            self.addItem(name, number)
+        if with_playhead:
+            self.addItem("the playhead", self.AT_PLAYHEAD)
+
+    def show_request(self, request: Request) -> None:
+        if (entry := self.findData(self.AT_SET_TIME)) >= 0:
+            self.removeItem(entry)
+        if request.until_time is not None:
+            self.addItem(format_time(request.until_time), self.AT_SET_TIME)
+        limit = self.AT_SET_TIME if request.until_time is not None else request.until_turning_point
+        self.setCurrentIndex(self.findData(limit or 0))
+
+
+class ModelBox(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Model")
+        self.setMaxVisibleItems(20)
+        for name, description in MODELS.items():
+            self._add(name, name, description)
+
+    def offer(self, model: str) -> None:
+        """Add a model file to the built-in ones."""
+        if self.findData(model) < 0:
+            self._add(Path(model).stem, model, model)
+
+    def show_model(self, model: str) -> None:
+        self.offer(model)
+        self.setCurrentIndex(self.findData(model))
+
+    def _add(self, name: str, model: str, description: str) -> None:
+        self.addItem(name, model)
+        self.setItemData(self.count() - 1, tooltip(description), Qt.ItemDataRole.ToolTipRole)

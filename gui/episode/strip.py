@@ -1,0 +1,269 @@
+"""The story strip: turning points, scores, clips and the playhead, across the running time."""
+
+from collections.abc import Callable
+from dataclasses import astuple
+from functools import partial
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from engine.alignment.model import Span
+from engine.narrative.story import TURNING_POINT_NAMES
+from engine.project.editing import Side
+from engine.selection import format_time
+from gui.episode.editor import Editor
+from gui.episode.facts import facts_of
+from gui.episode.strip_drags import EdgeDrag, FlagDrag
+from gui.episode.strip_layout import Axis, Lanes, scene_spans
+from gui.episode.strip_painter import LANE_NAMES, StripPainter
+from gui.look.theme import colors, resized, translucent
+from gui.widgets import tooltip
+
+_GRIP = 5  # pixels on either side of an edge
+_SNAP = 8
+_SIDES: tuple[Side, Side] = ("in", "out")
+_MEANINGS = (
+    "the event that sets the story going",
+    "the main goal is set, and the action begins to rise",
+    "the characters commit to their goal",
+    "everything falls apart",
+    "the main story is resolved",
+)
+Drag = EdgeDrag | FlagDrag
+
+
+class Strip(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.axis = Axis()
+        self._editor = editor
+        self._spans: list[tuple[Span, ...]] = []
+        self._layers: dict[str, tuple[object, QPixmap]] = {}
+        self._pressed: QPointF | None = None
+        self._grabbed: Callable[[], Drag] | None = None
+        self._drag: Drag | None = None
+        self.setAccessibleName("Story strip")
+        self.setAccessibleDescription("The Scene and Play menus do all that dragging here does.")
+        self.setMouseTracking(True)
+        self.setMinimumHeight(8 * self.fontMetrics().height() + 10)
+        editor.session.changed.connect(self._refresh)
+        editor.session.opened.connect(self.fit)
+        editor.selected.connect(self.update_view)
+        editor.player.moved.connect(self._follow_playhead)
+
+    @property
+    def lanes(self) -> Lanes:
+        return Lanes.within(self.height(), self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return QSize(800, 10 * self.fontMetrics().height())
+
+    def update_view(self) -> None:
+        self.update()
+
+    def fit(self) -> None:
+        self.axis.fit(self.axis.total)
+        self.update()
+
+    def zoom(self, factor: float) -> None:
+        playhead = self._editor.player.position
+        in_view = self.axis.start <= playhead <= self.axis.end
+        self.axis.zoom(factor, playhead if in_view else (self.axis.start + self.axis.end) / 2)
+        self.update()
+
+    def explain(self, point: QPointF) -> list[str]:
+        document, time = self._editor.document, self.axis.time(point.x())
+        if document is None or point.x() < self.axis.left - _GRIP:
+            return []
+        if number := self._flag_at(point):
+            meaning = f"{TURNING_POINT_NAMES[number - 1]}: {_MEANINGS[number - 1]}."
+            return [meaning, "Drag it to another scene to move it."]
+        if edge := self._edge_at(point):
+            scene, span, side = edge
+            where = (
+                f"{side.title()} point of scene {scene + 1}: {format_time(span[side == 'out'], 2)}"
+            )
+            return [where, "Drag to trim. Hold Shift to turn snapping off."]
+        if (scene_here := self._scene_at(time)) is None:
+            return [format_time(time), "No scene of the script was found here."]
+        lines = facts_of(document, scene_here).lines()
+        if document.shown and point.y() < self.lanes.curves[1]:
+            chances = zip(document.shown.story.curves, TURNING_POINT_NAMES, strict=True)
+            lines += [
+                f"{name}: {c[scene_here]:.0%} likely"
+                for c, name in chances
+                if c[scene_here] >= 0.05
+            ]
+        return lines
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tooltip(*self.explain(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (lanes := self._painter()) is None:
+            return
+        document = lanes.document
+        backdrop = (self._spans, document.shown and document.shown.story)
+        choice = (backdrop, document.recap, document.choices.request)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._layer("backdrop", backdrop, lanes.draw_backdrop))
+            painter.drawPixmap(0, 0, self._layer("choice", choice, lanes.draw_choice))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            lanes.clip_to_axis(painter)
+            self._draw_selection(painter, lanes)
+            if document.alignment:
+                self._draw_playhead(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if event.button() != Qt.MouseButton.LeftButton or point.x() < self.axis.left - _GRIP:
+            return
+        self._pressed, self._grabbed = point, None
+        if number := self._flag_at(point):
+            self._grabbed = partial(FlagDrag, self._editor, number, self._spans)
+        elif edge := self._edge_at(point):
+            self._grabbed = partial(EdgeDrag, self._editor, *edge)
+        else:
+            self._click(point)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, time = event.position(), self.axis.time(event.position().x())
+        if self._pressed is None:
+            draggable = self._flag_at(point) or self._edge_at(point)
+            self.setCursor(
+                Qt.CursorShape.SizeHorCursor if draggable else Qt.CursorShape.ArrowCursor
+            )
+        elif self._grabbed is None:
+            self._editor.player.seek(time)
+        elif self._drag or abs(point.x() - self._pressed.x()) > 2:
+            self._drag = self._drag or self._grabbed()
+            free = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._drag.move(time, 0.0 if free else _SNAP * self.axis.seconds_per_pixel)
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, grabbed = self._drag, self._grabbed
+        self._end_drag()
+        if drag:
+            drag.finish()
+        elif grabbed:
+            self._click(event.position())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        sideways, upwards = event.angleDelta().x(), event.angleDelta().y()
+        if abs(sideways) > abs(upwards) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.axis.pan(-(sideways or upwards) * self.axis.seconds_per_pixel)
+        else:
+            self.axis.zoom(1.3 ** (upwards / 120), self.axis.time(event.position().x()))
+        self.update()
+
+    def _end_drag(self) -> None:
+        self._pressed = self._grabbed = self._drag = None
+        self.update()
+
+    def _click(self, point: QPointF) -> None:
+        """Above the ruler, a click also selects the scene."""
+        time, document = self.axis.time(point.x()), self._editor.document
+        scene = self._scene_at(time)
+        if scene is not None and self.lanes.scores[0] <= point.y() < self.lanes.ruler[0]:
+            self._editor.select(scene, seek=False)
+        if document and document.alignment:
+            self._editor.player.seek(time)
+
+    def _scene_at(self, time: float) -> int | None:
+        inside = (n for n, spans in enumerate(self._spans) if any(a <= time < b for a, b in spans))
+        return next(inside, None)
+
+    def _flag_at(self, point: QPointF) -> int | None:
+        lanes = self._painter()
+        if lanes is None or lanes.document.shown is None or point.y() > self.lanes.flags[1]:
+            return None
+        places = enumerate(lanes.flag_places(lanes.document.shown.story), 1)
+        return next((number for number, x in places if abs(x - point.x()) <= 9), None)
+
+    def _edge_at(self, point: QPointF) -> tuple[int, Span, Side] | None:
+        """Where two clips meet, the side of the join that the pointer is on decides."""
+        document, (top, bottom) = self._editor.document, self.lanes.clips
+        if document is None or not top <= point.y() <= bottom:
+            return None
+        clips = [(self._editor.scene, span) for span in self._editor.spans]
+        clips += [(clip.scene, (clip.start, clip.end)) for clip in document.recap.clips]
+        edges = [(scene, span, side) for scene, span in clips for side in _SIDES]
+
+        def distance(edge: tuple[int, Span, Side]) -> float:
+            _, (start, end), side = edge
+            x = self.axis.x(start) + 0.4 if side == "in" else self.axis.x(end) - 0.4
+            return abs(x - point.x())
+
+        nearest = min(edges, key=distance, default=None)
+        return nearest if nearest and distance(nearest) <= _GRIP else None
+
+    def _refresh(self) -> None:
+        before = self._spans
+        self._spans, total = scene_spans(self._editor.document)
+        if total != self.axis.total:
+            self.axis.fit(total)
+        if self._grabbed and self._spans != before:
+            self._end_drag()
+        self.update()
+
+    def _follow_playhead(self, seconds: float) -> None:
+        timed = self._editor.document and self._editor.document.alignment
+        if timed and self._pressed is None and not self.axis.start <= seconds <= self.axis.end:
+            self.axis.pan(seconds - self.axis.start - (self.axis.end - self.axis.start) / 5)
+        self.update()
+
+    def _painter(self) -> StripPainter | None:
+        if self._editor.document is None or not self._spans:
+            return None
+        font = resized(self.font(), 0.9)
+        self.axis.left = max(map(QFontMetricsF(font).horizontalAdvance, LANE_NAMES.values())) + 22
+        self.axis.right = self.width() - 10
+        return StripPainter(self._editor.document, self._spans, self.axis, self.lanes, font)
+
+    def _layer(self, name: str, content: object, draw: Callable[[QPainter], None]) -> QPixmap:
+        """Drawn again only when its content or the view changes, not for each frame played."""
+        density = self.devicePixelRatioF()
+        key = (content, astuple(self.axis), self.size(), density, colors())
+        if name not in self._layers or self._layers[name][0] != key:
+            layer = QPixmap(self.size() * density)
+            layer.setDevicePixelRatio(density)
+            layer.fill(Qt.GlobalColor.transparent)
+            with QPainter(layer) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw(painter)
+            self._layers[name] = key, layer
+        return self._layers[name][1]
+
+    def _draw_selection(self, painter: QPainter, lanes: StripPainter) -> None:
+        editor, bands = self._editor, self.lanes
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(QColor(colors().text), 1.5))
+        for span in filter(lanes.visible, editor.spans or self._spans[editor.scene]):
+            painter.drawRoundedRect(lanes.box(span, bands.clips), 4, 4)
+        if self._drag:
+            top = bands.clips[0] if isinstance(self._drag, EdgeDrag) else bands.curves[0]
+            painter.setBrush(translucent(colors().accent_text, 0.35))
+            painter.setPen(QPen(QColor(colors().text), 1.5, Qt.PenStyle.DashLine))
+            painter.drawRoundedRect(lanes.box(self._drag.span, (top, bands.clips[1])), 4, 4)
+
+    def _draw_playhead(self, painter: QPainter) -> None:
+        x, foot = self.axis.x(self._editor.player.position), self.lanes.ruler[0]
+        painter.setPen(QPen(QColor(colors().text), 1.5))
+        painter.drawLine(QLineF(x, self.lanes.curves[0], x, foot + 2))
+        painter.setBrush(QColor(colors().text))
+        painter.drawPolygon([QPointF(x, foot), QPointF(x - 4, foot + 6), QPointF(x + 4, foot + 6)])

@@ -1,0 +1,91 @@
+"""Where things are on the story strip. No Qt here."""
+
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from engine.alignment.model import Span
+from gui.document import Document
+
+_CLOSEST_SECONDS = 2.0
+
+
+def scene_spans(document: Document | None) -> tuple[list[tuple[Span, ...]], float]:
+    """Each scene's place and the whole length. Without times, the script's words stand in."""
+    if document and document.alignment:
+        return [scene.spans for scene in document.alignment.scenes], document.alignment.duration
+    scenes = document.screenplay.scenes if document and document.screenplay else ()
+    sizes = (40.0 + sum(len(element.text) for element in scene.elements) for scene in scenes)
+    edges = [0.0, *accumulate(sizes)]
+    return [(span,) for span in pairwise(edges)], edges[-1]
+
+
+def middle_of(spans: list[tuple[Span, ...]], scene: int) -> float:
+    """The middle of the scene's longest part. One that is not in the video sits between others."""
+    if spans[scene]:
+        return sum(max(spans[scene], key=lambda span: span[1] - span[0])) / 2
+    return next((earlier[-1][1] for earlier in spans[scene::-1] if earlier), 0.0)
+
+
+@dataclass
+class Axis:
+    """The stretch of time from `start` to `end`, out of `total`, drawn from `left` to `right`."""
+
+    left: float = 0.0
+    right: float = 1.0
+    total: float = 1.0
+    start: float = 0.0
+    end: float = 1.0
+
+    @property
+    def seconds_per_pixel(self) -> float:
+        return (self.end - self.start) / max(1.0, self.right - self.left)
+
+    @property
+    def zoomed(self) -> bool:
+        return self.end - self.start < self.total * 0.999
+
+    def x(self, time: float) -> float:
+        return self.left + (time - self.start) / self.seconds_per_pixel
+
+    def time(self, x: float) -> float:
+        return min(max(self.start + (x - self.left) * self.seconds_per_pixel, 0.0), self.total)
+
+    def fit(self, total: float) -> None:
+        self.total = self.end = max(total, 0.001)
+        self.start = 0.0
+
+    def zoom(self, factor: float, around: float) -> None:
+        old = self.end - self.start
+        new = min(max(old / factor, _CLOSEST_SECONDS), self.total)
+        self._place(around - (around - self.start) * new / old, new)
+
+    def pan(self, seconds: float) -> None:
+        self._place(self.start + seconds, self.end - self.start)
+
+    def _place(self, start: float, length: float) -> None:
+        self.start = min(max(start, 0.0), self.total - length)
+        self.end = self.start + length
+
+
+@dataclass(frozen=True, slots=True)
+class Lanes:
+    """The top and bottom of each band."""
+
+    flags: Span
+    curves: Span
+    scores: Span
+    clips: Span
+    ruler: Span
+
+    @classmethod
+    def within(cls, height: float, line: float) -> "Lanes":
+        flags, ruler = max(20.0, line + 4), height - line - 4
+        clips = ruler - line - 10
+        scores = flags + round((clips - flags) * 0.52)
+        return cls(
+            flags=(0, flags),
+            curves=(flags + 2, scores - 2),
+            scores=(scores + 3, clips - 5),
+            clips=(clips, ruler - 2),
+            ruler=(ruler, height),
+        )

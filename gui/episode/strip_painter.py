@@ -1,0 +1,189 @@
+"""Drawing the story strip's lanes."""
+
+import math
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+
+from engine.alignment.model import Span
+from engine.narrative.story import TURNING_POINT_NAMES, Story
+from engine.selection import format_time
+from engine.selection.pool import scene_pool
+from gui.document import Document
+from gui.episode.facts import is_doubtful
+from gui.episode.strip_layout import Axis, Lanes, middle_of
+from gui.look.marks import draw_text, draw_turning_point
+from gui.look.theme import TURNING_POINT_COLORS, colors, resized, translucent
+
+LANE_NAMES = {"curves": "Turning points", "scores": "Scene scores", "clips": "Recap"}
+_TICK_SECONDS = (0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+_FLAG_WIDTH = 18
+_FLAT = 0.01  # of a curve's peak
+
+
+@dataclass
+class StripPainter:
+    document: Document
+    spans: list[tuple[Span, ...]]
+    axis: Axis
+    lanes: Lanes
+    font: QFont
+
+    def box(self, span: Span, lane: Span) -> QRectF:
+        left = max(self.axis.x(span[0]), self.axis.left - 8)
+        right = min(self.axis.x(span[1]), self.axis.right + 8)
+        return QRectF(left, lane[0], max(right - left, 1.5), lane[1] - lane[0])
+
+    def flag_places(self, story: Story) -> list[float]:
+        """Flags that would cover each other stand side by side."""
+        places = [self.axis.x(middle_of(self.spans, scene)) for scene in story.turning_points]
+        for before, after in pairwise(sorted(range(5), key=places.__getitem__)):
+            places[after] = max(places[after], places[before] + _FLAG_WIDTH)
+        return places
+
+    def draw_backdrop(self, painter: QPainter) -> None:
+        """What a change of length leaves alone."""
+        for lane, name in LANE_NAMES.items():
+            top, bottom = getattr(self.lanes, lane)
+            box = QRectF(6, top, self.axis.left - 8, bottom - top)
+            draw_text(painter, box, name, self.font, colors().muted)
+        self.clip_to_axis(painter)
+        painter.fillRect(self.box((0, self.axis.total), self.lanes.clips), QColor(colors().window))
+        if self.document.alignment:
+            self._draw_ruler(painter)
+        if self.document.shown:
+            self._draw_curves(painter, self.document.shown.story)
+            self._draw_flags(painter, self.document.shown.story)
+
+    def draw_choice(self, painter: QPainter) -> None:
+        self.clip_to_axis(painter)
+        self._draw_scores(painter)
+        self._draw_clips(painter)
+        self._draw_spoiler_limit(painter)
+
+    def clip_to_axis(self, painter: QPainter) -> None:
+        width = self.axis.right - self.axis.left
+        painter.setClipRect(QRectF(self.axis.left - 4, 0, width + 12, self.lanes.ruler[1]))
+
+    def visible(self, span: Span) -> bool:
+        return span[1] > self.axis.start and span[0] < self.axis.end
+
+    def _draw_ruler(self, painter: QPainter) -> None:
+        least = QFontMetricsF(self.font).horizontalAdvance("0:00:00.0") * 1.3
+        wide_enough = (s for s in _TICK_SECONDS if s / self.axis.seconds_per_pixel >= least)
+        step = next(wide_enough, self.axis.total)
+        top, bottom = self.lanes.ruler
+        for tick in range(math.ceil(self.axis.start / step), int(self.axis.end / step) + 1):
+            x = round(self.axis.x(tick * step)) + 0.5
+            painter.setPen(QColor(colors().faint))
+            painter.drawLine(QLineF(x, top, x, top + 7))
+            if x + least / 2 < self.axis.right:
+                text, box = (
+                    format_time(tick * step, int(step < 1)),
+                    QRectF(x + 4, top, least, bottom - top),
+                )
+                draw_text(painter, box, text, self.font, colors().muted)
+
+    def _draw_curves(self, painter: QPainter, story: Story) -> None:
+        """Each is scaled to its own peak."""
+        top, bottom = self.lanes.curves
+        placed = (scene for scene, spans in enumerate(self.spans) if spans)
+        stops = sorted((self.axis.x(middle_of(self.spans, scene)), scene) for scene in placed)
+        first = max(0, bisect_left(stops, (self.axis.left, 0)) - 1)
+        stops = stops[first : bisect_right(stops, (self.axis.right, 0)) + 1]
+        painter.setPen(QColor(colors().line))
+        painter.drawLine(QLineF(self.axis.left, bottom + 0.5, self.axis.right, bottom + 0.5))
+        for curve, color in zip(story.curves, TURNING_POINT_COLORS, strict=True):
+            peak = max(curve) or 1.0
+            levels = [(x, curve[scene] / peak) for x, scene in stops]
+            ends = (self.axis.x(0), 0.0), (self.axis.x(self.axis.total), 0.0)
+            for hill in _hills([ends[0], *levels, ends[1]]):
+                path = _smooth([QPointF(x, bottom - level * (bottom - top)) for x, level in hill])
+                painter.fillPath(path, translucent(color, 0.22))
+                painter.strokePath(path, QPen(QColor(color), 1.5))
+
+    def _draw_flags(self, painter: QPainter, story: Story) -> None:
+        places, (top, bottom) = self.flag_places(story), self.lanes.flags
+        for number, (x, scene) in enumerate(zip(places, story.turning_points, strict=True), 1):
+            foot = self.axis.x(middle_of(self.spans, scene))
+            painter.setPen(QPen(QColor(TURNING_POINT_COLORS[number - 1]), 1, Qt.PenStyle.DashLine))
+            if self.axis.left <= foot <= self.axis.right:
+                painter.drawLine(QLineF(x, bottom - 2, foot, self.lanes.curves[1]))
+            draw_turning_point(painter, QPointF(x, (top + bottom) / 2), number, self.font)
+            room = min([other for other in places if other > x] + [self.axis.right + 18]) - x - 22
+            if room > 30:
+                box = QRectF(x + 12, top, room, bottom - top)
+                draw_text(painter, box, TURNING_POINT_NAMES[number - 1], self.font, colors().text)
+
+    def _draw_scores(self, painter: QPainter) -> None:
+        shown, (top, bottom) = self.document.shown, self.lanes.scores
+        scores = shown.story.scores if shown else (0.0,) * len(self.spans)
+        highest, chosen = max(scores) or 1.0, set(self.document.recap.scenes)
+        bars: dict[bool, list[QRectF]] = {False: [], True: []}
+        for scene, spans in enumerate(self.spans):
+            height = max(2.0, (bottom - top) * scores[scene] / highest)
+            for span in filter(self.visible, spans):
+                box = self.box(span, (bottom - height, bottom))
+                gap = min(1.0, box.width() / 8)
+                bars[scene in chosen].append(box.adjusted(gap, 0, -gap, 0))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for is_chosen, boxes in bars.items():
+            painter.setBrush(
+                translucent(colors().accent, 0.7) if is_chosen else translucent(colors().faint, 0.6)
+            )
+            painter.drawRects(boxes)
+
+    def _draw_clips(self, painter: QPainter) -> None:
+        document, bold = self.document, resized(self.font, bold=True)
+        clips = [(clip.scene, (clip.start, clip.end)) for clip in document.recap.clips]
+        if document.alignment is None:
+            clips = [(scene, self.spans[scene][0]) for scene in document.recap.scenes]
+        for scene, span in clips:
+            if not self.visible(span):
+                continue
+            box = self.box(span, self.lanes.clips)
+            if box.width() < 14:
+                painter.fillRect(box, QColor(colors().accent))
+                continue
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colors().accent))
+            painter.drawRoundedRect(box.adjusted(0.5, 0, -0.5, 0), 4, 4)
+            text = f"{scene + 1}{' ?' * is_doubtful(document, scene)}"
+            if QFontMetricsF(bold).horizontalAdvance(text) < box.width() - 4:
+                painter.setFont(bold)
+                painter.setPen(QColor("white"))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _draw_spoiler_limit(self, painter: QPainter) -> None:
+        shown, choices = self.document.shown, self.document.choices
+        request = choices.request
+        if shown is None or (request.until_time, request.until_turning_point) == (None, None):
+            return
+        pool = scene_pool(shown, request, choices.edits)
+        start = pool.until if shown.alignment else self.spans[min(pool.spoilers)][0][0]
+        if start < self.axis.end:
+            box = self.box((start, self.axis.total), (self.lanes.curves[0], self.lanes.clips[1]))
+            painter.fillRect(box, translucent(colors().panel, 0.6))
+            painter.fillRect(box, QBrush(QColor(colors().faint), Qt.BrushStyle.BDiagPattern))
+
+
+def _hills(levels: list[tuple[float, float]]) -> list[list[tuple[float, float]]]:
+    """The stretches that rise from the floor, each with both its feet."""
+    hills: list[list[tuple[float, float]]] = []
+    for before, after in pairwise(levels):
+        if before[1] <= _FLAT < after[1]:
+            hills.append([(before[0], 0.0), after])
+        elif before[1] > _FLAT:
+            hills[-1].append(after if after[1] > _FLAT else (after[0], 0.0))
+    return hills
+
+
+def _smooth(points: list[QPointF]) -> QPainterPath:
+    path = QPainterPath(points[0])
+    for before, after in pairwise(points):
+        middle = (before.x() + after.x()) / 2
+        path.cubicTo(middle, before.y(), middle, after.y(), after.x(), after.y())
+    return path

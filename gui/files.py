@@ -1,0 +1,236 @@
+"""Opening, saving, relinking and recovering, with the questions that they put to the user."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, Signal
+from PySide6.QtWidgets import QWidget
+
+import resources
+from engine.project import PROJECT_SUFFIX, links, save_project
+from engine.sources import Sources
+from gui import tasks
+from gui.banner import Banners
+from gui.dialogs import ask
+from gui.document import Document
+from gui.jobs import Job
+from gui.prose import ProsePage
+from gui.recovery import Leftover, Recovery, leftovers
+from gui.session import Session
+from gui.wording import sentence
+from media.errors import StorycutError
+
+_ABOUT_THE_DOCUMENT = ("failure", "analysis", "missing", "notice")
+
+
+class Files(QObject):
+    changed = Signal()
+
+    def __init__(
+        self, window: QWidget, session: Session, prose: ProsePage, banners: Banners
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._prose, self._banners = window, session, prose, banners
+        self._preferences = session.preferences
+        self._opening: Job | None = None
+        self.recovery = Recovery(self)
+        self.recovery.failed.connect(self._report_unprotected)
+        session.changed.connect(lambda: self.recovery.follow(session.document))
+        session.failed.connect(self.report)
+        session.analysis_failed.connect(self._report_unfinished)
+        session.stopped.connect(self._offer_to_go_on)
+        session.sources_missing.connect(self._report_missing)
+        session.noticed.connect(partial(banners.post, "notice"))
+
+    @property
+    def folder(self) -> Path:
+        """Where choosers start: beside the user's files, never among the sample's."""
+        document = self._session.document
+        places = [document.path, *document.sources.paths] if document else [self._prose.path]
+        folders = [place.parent for place in places if place]
+        folders += [Path(self._preferences.folder)] if self._preferences.folder else []
+        standard = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.MoviesLocation)
+        usable = (f for f in [*folders, Path(standard)] if f.is_dir() and not _is_ours(f))
+        return next(usable, Path.home())
+
+    def suggest(self, ending: str) -> Path:
+        document = self._session.document
+        assert document
+        named_after = document.path or document.sources.video or document.sources.paths[0]
+        return self.folder / (named_after.stem + ending)
+
+    def choose_and_open(self) -> None:
+        if paths := ask.files(self._window, "Open", self.folder):
+            self.open(paths)
+
+    def open(self, paths: list[Path]) -> None:
+        """What is open stays until the new files prove usable."""
+        paths = [path.absolute() for path in paths]
+        if self._opening:
+            self._opening.cancel()
+        self._banners.withdraw("failure")
+        self._opening = self._session.media.start(
+            tasks.inspect, paths, done=partial(self._show, paths), failed=self.report
+        )
+
+    def choose_source(self, role: str) -> None:
+        path = ask.file(self._window, f"Choose {role.title()}", self.folder, ask.SUFFIXES[role])
+        if path and (document := self._session.document):
+            sources = replace(document.sources, **{role: path})
+            if role == "video" and document.sources.video:  # they were timed to the old video
+                sources = replace(sources, subtitles=None)
+            self._analyze(sources)
+
+    def reload(self) -> None:
+        self._banners.withdraw("analysis", "failure")
+        self._session.reload()
+        self._prose.summarize(self._prose.view.length.value() if self._prose.view else 0)
+
+    def close(self) -> None:
+        if self.may_discard():
+            self._replace(None)
+
+    def save(self, choose_name: bool = False) -> bool:
+        document = self._session.document
+        if document is None:
+            return self._prose.view is not None and self._prose.view.save()
+        path = document.path
+        if path is None or choose_name:
+            suggestion = self.suggest(PROJECT_SUFFIX)
+            path = ask.new_file(self._window, "Save Project", suggestion, "Storycut project")
+        if path is None or (project := document.project) is None:
+            return False
+        try:
+            save_project(path, project)
+        except (StorycutError, OSError) as error:
+            self.report(error)
+            return False
+        document.mark_saved(path)
+        self._banners.withdraw("failure")
+        self._remember([path])
+        self._session.changed.emit()
+        self._session.said.emit(f"Saved {path.name}")
+        return True
+
+    def may_discard(self) -> bool:
+        """True once nothing is unsaved, or the user has let it go."""
+        document, view = self._session.document, self._prose.view
+        if document and document.modified:
+            name = document.title[:200]
+        elif view and view.modified:
+            name = view.summary.path.name
+        else:
+            return True
+        answer = ask.choose(self._window, f"Save your changes to “{name}”?", "Save", "Don’t Save")
+        return self.save() if answer == "Save" else answer is not None
+
+    def offer_recovery(self) -> None:
+        self._banners.withdraw("recovery")
+        if found := leftovers():
+            work = f" on “{found[0].origin.name}”" if found[0].origin else ""
+            remedies = {
+                "Recover": partial(self._recover, found[0]),
+                "Discard": partial(self._discard, found[0]),
+            }
+            text = f"Storycut did not close properly. It kept your unsaved work{work}."
+            self._banners.post("recovery", text, remedies)
+
+    def report(self, error: Exception) -> None:
+        self._banners.post("failure", sentence(error), failure=True)
+
+    def _show(self, paths: list[Path], found: tasks.Episode | tasks.Saved | tasks.Prose) -> None:
+        if isinstance(found, tasks.Episode) and self._joined(found.sources):
+            return
+        if not self.may_discard():
+            return
+        if isinstance(found, tasks.Saved):
+            self._replace(Document.of(found.project, found.path))
+        elif isinstance(found, tasks.Prose):
+            self._replace(None, found.path)
+        else:
+            self._replace(Document(found.sources, found.screenplay))
+            if found.notes:
+                self._banners.post("notice", " ".join(found.notes))
+        self._remember(paths)
+
+    def _joined(self, sources: Sources) -> bool:
+        """Offer to add files that the open episode lacks. False: they open by themselves."""
+        document, new = self._session.document, links.by_role(sources)
+        if document is None or set(new) & set(links.by_role(document.sources)):
+            return False
+        question = f"Does “{sources.paths[0].name}” belong to “{document.title[:200]}”?"
+        answer = ask.choose(self._window, question, "Add to Episode", "Open by Itself")
+        if answer == "Add to Episode":
+            self._analyze(replace(document.sources, **new))
+        return answer != "Open by Itself"
+
+    def _analyze(self, sources: Sources) -> None:
+        self._banners.withdraw("analysis", "failure")
+        if self._session.document and self._session.document.shown:
+            self._session.analyze(sources)
+        else:
+            self._replace(Document(sources))
+
+    def _replace(self, document: Document | None, prose: Path | None = None) -> None:
+        self._banners.withdraw(*_ABOUT_THE_DOCUMENT)
+        self._prose.open(prose)
+        self._session.show(document)
+        self.changed.emit()
+
+    def _remember(self, paths: list[Path]) -> None:
+        if not _is_ours(paths[0].parent):
+            self._preferences.remember(paths)
+            self._preferences.folder = str(paths[0].parent)
+            self._preferences.save()
+        self.changed.emit()
+
+    def _recover(self, leftover: Leftover) -> None:
+        def show(saved: tasks.Saved) -> None:
+            if self.may_discard():
+                document = Document.of(saved.project, leftover.origin)
+                document.mark_unsaved()
+                self._banners.withdraw("recovery")
+                self._replace(document)
+                self.recovery.take_over(leftover)
+
+        self._session.media.start(tasks.inspect, [leftover.copy], done=show, failed=self.report)
+
+    def _discard(self, leftover: Leftover) -> None:
+        leftover.discard()
+        self.offer_recovery()
+
+    def _locate(self, role: str) -> None:
+        if path := ask.file(self._window, f"Locate the {role}", self.folder, ask.SUFFIXES[role]):
+            try:
+                self._session.relink(role, path)
+            except StorycutError as error:
+                self.report(error)
+
+    def _report_missing(self, roles: list[str]) -> None:
+        self._banners.withdraw("missing")
+        if roles and (document := self._session.document):
+            names = ", ".join(links.by_role(document.sources)[role].name for role in roles)
+            remedies = {f"Locate {role.title()}…": partial(self._locate, role) for role in roles}
+            self._banners.post("missing", f"Moved or deleted: {names}", remedies)
+
+    def _report_unfinished(self, error: Exception) -> None:
+        self._banners.post("analysis", sentence(error), {"Try Again": self._retry}, failure=True)
+
+    def _offer_to_go_on(self) -> None:
+        if (document := self._session.document) and not document.complete:
+            self._banners.post("analysis", "The analysis was stopped.", {"Go On": self._retry})
+
+    def _retry(self) -> None:
+        if self._session.attempted:
+            self._banners.withdraw("analysis")
+            self._session.analyze(self._session.attempted)
+        else:
+            self.reload()
+
+    def _report_unprotected(self, error: Exception) -> None:
+        self._session.said.emit(f"No recovery copy could be kept. {sentence(error)}")
+
+
+def _is_ours(folder: Path) -> bool:
+    return folder.is_relative_to(resources.FOLDER)

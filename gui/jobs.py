@@ -1,0 +1,102 @@
+"""Background work, with its results delivered on the UI thread."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.worker import Worker
+from media.progress import Progress
+
+
+def ignore(*arguments: object) -> None:
+    pass
+
+
+class Job:
+    """`cancel` forgets the job at once. `progress.stop.set()` still lets it say how it ended."""
+
+    def __init__(self) -> None:
+        self.progress = Progress(self._note)
+        self.stage = ""
+        self.fraction: float | None = None
+        self.forgotten = False
+
+    def cancel(self) -> None:
+        self.forgotten = True
+        self.progress.stop.set()
+
+    def _note(self, stage: str, fraction: float | None) -> None:
+        # Views poll these, so a chatty job cannot flood the event loop.
+        self.stage, self.fraction = stage, fraction
+
+
+class Lane(QObject):
+    """Runs jobs one after another in its own process, which keeps its models between them.
+
+    Python work on a thread would hold the interpreter's lock and stall the window, so
+    `on_thread` is only for jobs that mostly wait.
+    """
+
+    started = Signal()
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject, on_thread: bool = False) -> None:
+        super().__init__(parent)
+        self.jobs: list[Job] = []
+        self._worker = None if on_thread else Worker()
+        self._thread = ThreadPoolExecutor(1, "lane")
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def current(self) -> Job | None:
+        return next((job for job in self.jobs if not job.forgotten), None)
+
+    def start(
+        self,
+        function: Callable[..., Any],
+        *arguments: object,
+        done: Callable[[Any], object] = ignore,
+        failed: Callable[[Exception], object] = ignore,
+        **callbacks: Callable[..., object],
+    ) -> Job:
+        """Call `function(*arguments, progress=..., **callbacks)`, then `done` or `failed`."""
+        job = Job()
+        self.jobs.append(job)
+        call = partial(self._worker.run, function) if self._worker else function
+        relays = {name: partial(self._post, job, to, False) for name, to in callbacks.items()}
+
+        def run() -> None:
+            try:
+                job.progress.check()
+                result = call(*arguments, progress=job.progress, **relays)
+            except Exception as error:
+                self._post(job, failed, True, error)
+            else:
+                self._post(job, done, True, result)
+
+        self._thread.submit(run)
+        self.started.emit()
+        return job
+
+    def cancel(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self._thread.shutdown()
+        if self._worker:
+            self._worker.close()
+
+    def _post(self, job: Job, to: Callable[..., object], last: bool, *arguments: object) -> None:
+        self._posted.emit((job, partial(to, *arguments), last))
+
+    def _deliver(self, message: tuple[Job, Callable[[], object], bool]) -> None:
+        job, callback, last = message
+        if last:
+            self.jobs.remove(job)
+        if not job.forgotten:
+            callback()

@@ -1,0 +1,41 @@
+"""Showing how a job is getting on."""
+
+import time
+
+from PySide6.QtWidgets import QProgressBar
+
+from engine.selection import format_time
+
+POLL_MS = 100
+_STEPS = 1000
+_SETTLING_SECONDS = 0.5
+
+
+class Bar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False, maximum=_STEPS)
+        self.setAccessibleName("Progress")
+
+    def show_fraction(self, fraction: float | None) -> None:
+        self.setMaximum(0 if fraction is None else _STEPS)
+        self.setValue(round((fraction or 0) * _STEPS))
+
+
+class TimeLeft:
+    """From the rate since the fraction last started over, which leaves out start-up time."""
+
+    def __init__(self) -> None:
+        self._since: tuple[float, float] | None = None
+        self._last = 0.0
+
+    def text(self, fraction: float | None, now: float | None = None) -> str:
+        now = time.monotonic() if now is None else now
+        if fraction is None:
+            return ""
+        if self._since is None or fraction < self._last:
+            self._since = now, fraction
+        self._last = fraction
+        elapsed, gained = now - self._since[0], fraction - self._since[1]
+        if elapsed < _SETTLING_SECONDS or gained <= 0:
+            return ""
+        return f"about {format_time(max(1.0, (1 - fraction) * elapsed / gained))} left"

@@ -1,0 +1,66 @@
+"""The page for a document that is not a screenplay."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from gui import tasks
+from gui.jobs import Job
+from gui.session import Session
+from gui.widgets import column, label
+
+if TYPE_CHECKING:
+    from engine.editnet import Summary
+    from gui.text.view import SummaryView
+
+
+class ProsePage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.path: Path | None = None
+        self.view: SummaryView | None = None
+        self._session = session
+        self._job: Job | None = None
+        self._waiting = label(role="muted")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._layout = column(self._waiting)
+        self.setLayout(self._layout)
+        session.stopped.connect(self._give_up)
+
+    def open(self, path: Path | None) -> None:
+        if self._job:
+            self._job.cancel()
+        if self.view:
+            self.view.hide()
+            self.view.deleteLater()
+        self.path, self.view = path, None
+        self._waiting.show()
+        self.summarize()
+
+    def summarize(self, sentences: int = 0) -> None:
+        if self._job:
+            self._job.cancel()
+        if self.path:
+            self._waiting.setText(f"Summarizing {self.path.name}…")
+            work = (tasks.summarize, self.path, sentences or None, self._session.preferences.device)
+            self._job = self._session.models.start(*work, done=self._show, failed=self._fail)
+
+    def _show(self, summary: "Summary") -> None:
+        from gui.text.view import SummaryView
+
+        if self.view:
+            self.view.set_summary(summary)
+            return
+        self.view = SummaryView(summary)
+        self.view.length_requested.connect(self.summarize)
+        self._waiting.hide()
+        self._layout.addWidget(self.view)
+
+    def _give_up(self) -> None:
+        self._waiting.setText("There is no summary. File > Reload tries again.")
+
+    def _fail(self, error: Exception) -> None:
+        self._give_up()
+        self._session.analysis_failed.emit(error)

@@ -1,0 +1,153 @@
+"""Small shared widgets. None of them reads its text as markup: it often comes from users' files."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui.look.icons import icon
+from gui.look.theme import colors
+
+STRETCH = None
+Part = QWidget | QLayout | int | None  # an int is a gap
+
+
+def tooltip(*lines: str) -> str:
+    """Qt guesses whether a tooltip is rich text, so make it rich and escape it."""
+    escaped = "<br>".join(html.escape(line) for line in lines if line)
+    return f"<qt>{escaped}</qt>" if escaped else ""
+
+
+def without_mnemonics(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    return result
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def combo(name: str, entries: dict[str, object]) -> QComboBox:
+    result = QComboBox()
+    result.setAccessibleName(name)
+    result.setMaxVisibleItems(20)
+    for text, value in entries.items():
+        result.addItem(text, value)
+    return result
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin, spacing)
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif part is STRETCH:
+            layout.addStretch()
+        else:
+            layout.addSpacing(part)
+    return layout
+
+
+class Panel(QFrame):
+    def __init__(self, role: str = "panel") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+
+
+class OneLine(QLabel):
+    """Takes the room that there is, and ends in "…" when that is too little."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Button(QPushButton):
+    """Its icon follows the theme. A click leaves the focus where the editing keys work."""
+
+    def __init__(
+        self,
+        text: str = "",
+        clicked: Callable[[], object] | None = None,
+        picture: str = "",
+        primary: bool = False,
+        flat: bool = False,
+    ) -> None:
+        super().__init__(without_mnemonics(text), flat=flat, autoDefault=True)
+        self.setProperty("primary", primary)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setIconSize(QSize(16, 16) if text else QSize(18, 18))
+        self.set_picture(picture)
+        if clicked:
+            self.clicked.connect(lambda: clicked())
+
+    @classmethod
+    def for_action(
+        cls, action: QAction, text: str = "", picture: str = "", **look: bool
+    ) -> "Button":
+        button = cls(text, action.trigger, picture, **{"flat": not text, **look})
+        name, keys = action.iconText(), action.shortcut().toString()
+        button.setAccessibleName(name)
+        button.setToolTip(f"{name} ({keys})" if keys else name)
+
+        def follow() -> None:
+            button.setEnabled(action.isEnabled())
+            button.setCheckable(action.isCheckable())
+            button.setChecked(action.isChecked())
+
+        action.changed.connect(follow)
+        follow()
+        return button
+
+    def set_picture(self, name: str) -> None:
+        self._picture = name
+        if name:
+            self.setIcon(icon(name, "#ffffff" if self.property("primary") else colors().text))
+
+    def nextCheckState(self) -> None:
+        """The action decides whether the button is down."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.set_picture(getattr(self, "_picture", ""))
+        super().changeEvent(event)

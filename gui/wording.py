@@ -1,0 +1,17 @@
+"""Counts and errors as the window shows them."""
+
+from media.errors import explain
+
+DEVICE_NAMES = {"cpu": "CPU", "cuda": "NVIDIA GPU (CUDA)", "mps": "Apple GPU (MPS)"}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def sentence(error: BaseException) -> str:
+    """The engine's messages follow "Error: " on a terminal; here they stand alone."""
+    text = explain(error)
+    first_word = text.split(" ")[0]
+    text = text[0].upper() + text[1:] if first_word.isalpha() else text
+    return text if text.endswith((".", "?")) else f"{text}."
