@@ -1,7 +1,8 @@
 """FFmpeg's picture filters, and the ones that turn a stored frame into what a player shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby
 
 import av
 
@@ -21,26 +22,27 @@ class Filters:
         self._input: object = None
 
     def __call__(self, frame: av.VideoFrame) -> av.VideoFrame:
-        kind = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range)
-        if kind != self._input:
-            self._input = kind
-            self._graph = self._build(frame)
+        if _kind(frame) != self._input:
+            self._input = _kind(frame)
+            self._graph = _build(self._steps, frame)
         self._graph.vpush(frame)
         return self._graph.vpull()
 
-    def _build(self, frame: av.VideoFrame) -> av.filter.Graph:
-        graph = av.filter.Graph()
-        source = graph.add(
-            "buffer",
-            video_size=f"{frame.width}x{frame.height}",
-            pix_fmt=frame.format.name,
-            time_base=str(frame.time_base or Fraction(1, 1000)),
-            colorspace=str(frame.colorspace),
-            range=str(frame.color_range),
-        )
-        steps = [graph.add(*step.split("=", 1)) for step in self._steps]
-        graph.link_nodes(source, *steps, graph.add("buffersink")).configure()
-        return graph
+
+def deinterlaced(
+    frames: Iterable[tuple[Fraction, av.VideoFrame]],
+) -> Iterator[tuple[Fraction, av.VideoFrame]]:
+    """The filter looks a frame ahead, so each frame comes out when the next goes in."""
+    for _, alike in groupby(frames, lambda timed: _kind(timed[1])):
+        waiting, frame = next(alike)
+        graph = _build(["bwdif=mode=send_frame"], frame)
+        graph.vpush(frame)
+        for time, frame in alike:
+            graph.vpush(frame)
+            yield waiting, graph.vpull()
+            waiting = time
+        graph.vpush(None)
+        yield waiting, graph.vpull()
 
 
 def upright(info: VideoInfo) -> list[str]:
@@ -55,3 +57,22 @@ def as_stored(info: VideoInfo) -> list[str]:
 def assumed_matrix(frame: av.VideoFrame) -> str:
     """The scale filter's input matrix. Players take untagged HD for BT.709; FFmpeg does not."""
     return "bt709" if frame.colorspace == UNSPECIFIED and frame.height > 576 else "auto"
+
+
+def _kind(frame: av.VideoFrame) -> object:
+    return frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range
+
+
+def _build(steps: Sequence[str], frame: av.VideoFrame) -> av.filter.Graph:
+    graph = av.filter.Graph()
+    source = graph.add(
+        "buffer",
+        video_size=f"{frame.width}x{frame.height}",
+        pix_fmt=frame.format.name,
+        time_base=str(frame.time_base or Fraction(1, 1000)),
+        colorspace=str(frame.colorspace),
+        range=str(frame.color_range),
+    )
+    filters = [graph.add(*step.split("=", 1)) for step in steps]
+    graph.link_nodes(source, *filters, graph.add("buffersink")).configure()
+    return graph

@@ -55,23 +55,30 @@ class Reader:
                     return
                 step = step * 3 + 1
 
-    def frames(self, start: Fraction) -> Iterator[tuple[Fraction, av.VideoFrame]]:
-        """Each frame from `start` on, with its time."""
+    def frames(
+        self, start: Fraction, last: Fraction | None = None
+    ) -> Iterator[tuple[Fraction, av.VideoFrame]]:
+        """Each frame with its time, from `start` on, or up to and including the one at `last`."""
         latest = None
         with blaming(self.path):
-            for frame in self._decode(start):
+            for frame in self._decode(start, last):
                 if frame.pts is None:
                     continue
                 frame.time_base = self.picture.time_base
                 time = self.time(frame)
+                if last is not None and time > last:
+                    return
                 if time >= start and (latest is None or time > latest):
                     latest = time
                     yield time, frame
+                if time == last:
+                    return
 
-    def _decode(self, start: Fraction) -> Iterator[av.VideoFrame]:
+    def _decode(self, start: Fraction, last: Fraction | None) -> Iterator[av.VideoFrame]:
         for packet in self.packets(start):
-            early = packet.pts is not None and self.time(packet) < start
-            skip = early and self._can_skip_frames
+            time = start if packet.pts is None else self.time(packet)
+            unwanted = time < start or (last is not None and time > last)
+            skip = unwanted and self._can_skip_frames
             self.picture.codec_context.skip_frame = "NONREF" if skip else "DEFAULT"
             yield from packet.decode()
         yield from self.picture.decode(None)

@@ -1,0 +1,75 @@
+"""`storycut cut`: keep exact ranges of a video."""
+
+import math
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from cli.console import PATH, json_option, print_json, print_notes, print_result, terminal_progress
+from media.cutting import Card, CutOptions, Piece, Range, cut_video
+from media.files import check_writable
+
+_TIME = r"(?:\d+:){0,2}(?:\d+\.?\d*|\.\d+)"
+_RANGE = re.compile(rf"\s*({_TIME})\s*[-–]\s*({_TIME})?\s*")
+
+
+def parse_ranges(ctx: click.Context, option: click.Parameter, texts: list[str]) -> list[Range]:
+    ranges = []
+    for text in ",".join(texts).strip(", ").split(","):
+        match = _RANGE.fullmatch(text)
+        if not match:
+            raise click.BadParameter(f"{text!r} is not a range such as 12.5-40 or 1:01-1:15.2")
+        ranges.append(Range(_seconds(match[1]), _seconds(match[2]) if match[2] else math.inf))
+    return ranges
+
+
+def _seconds(time: str) -> float:
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(time.split(":"))))
+
+
+@click.command()
+@click.argument("video", type=PATH)
+@click.option(
+    "--keep",
+    "ranges",
+    required=True,
+    multiple=True,
+    callback=parse_ranges,
+    metavar="RANGES",
+    help="Such as 12.5-40,1:01-1:15.2, in playing order. 90- runs to the end.",
+)
+@click.option("-o", "--output", type=PATH, required=True, help="An .mp4, .m4v, .mov or .mkv file.")
+@click.option("--subtitles", type=PATH, help="A subtitle file to retime and include.")
+@click.option("--title-card", metavar="TEXT", help="Open with this text on black.")
+@click.option("--dissolve", type=float, default=0, metavar="SECONDS", help="Dissolve at each cut.")
+@click.option("--even-loudness", is_flag=True, help="Bring the ranges to the same loudness.")
+@click.option("--height", type=int, metavar="LINES", help="Scale down, for sharing.")
+@json_option
+def cut(
+    video: Path,
+    ranges: list[Range],
+    output: Path,
+    subtitles: Path | None,
+    title_card: str | None,
+    dissolve: float,
+    even_loudness: bool,
+    height: int | None,
+    as_json: bool,
+) -> None:
+    """Keep exact ranges of a video. A range includes its start and excludes its end."""
+    options = CutOptions(dissolve=dissolve, even_loudness=even_loudness, height=height)
+    if subtitles:
+        from media.subtitles import read_subtitles
+
+        check_writable(output, [subtitles])
+        options = replace(options, subtitles=read_subtitles(subtitles))
+    pieces: list[Piece] = [Card(title_card), *ranges] if title_card else [*ranges]
+    report = cut_video(video, pieces, output, options, terminal_progress())
+    print_notes(report.notes)
+    if as_json:
+        print_json({"output": str(output), **asdict(report)})
+    else:
+        frames = f"{report.copied_frames} frames copied, {report.encoded_frames} encoded"
+        print_result(f"{click.format_filename(output)}: {report.seconds:.2f} s, {frames}")

@@ -1,0 +1,222 @@
+"""Just enough H.264 and HEVC syntax to join a source's packets to newly encoded ones.
+
+Both sides' parameter sets go in the file's header, so the new ones need ids of their own.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+Unit = bytes | memoryview  # a NAL unit, without its start code or length
+START_CODE = b"\0\0\0\1"
+
+
+class CannotCopy(Exception):
+    """Joining copied packets might not be exact: encode everything."""
+
+
+class Syntax:
+    parameter_kinds: tuple[int, ...]
+    droppable_kinds: tuple[int, ...]
+    sei_kind: int
+
+    def __init__(self, header: bytes = b"") -> None:
+        """`header` is a stream's extradata: an MP4-style record, units with start codes, or none."""
+        self._length_size = 0
+        if header[:1] == b"\1":
+            self._length_size, self.header_units = self._read_record(header)
+        else:
+            self.header_units = [bytes(unit) for unit in self.units(header)]
+
+    def units(self, data: Unit) -> list[Unit]:
+        if not self._length_size:
+            parts = (part.rstrip(b"\0") for part in bytes(data).split(b"\0\0\1")[1:])
+            return [part for part in parts if len(part) > 0]
+        units, at = [], 0
+        while at < len(data):
+            start = at + self._length_size
+            at = start + int.from_bytes(data[at:start])
+            if at > len(data):
+                raise CannotCopy
+            if at > start:
+                units.append(data[start:at])
+        return units
+
+    def picture_units(self, data: Unit) -> list[Unit]:
+        """A packet's units, less what the header holds or players do not need."""
+        unwanted = self.parameter_kinds + self.droppable_kinds
+        return [unit for unit in self.units(data) if self.kind(unit) not in unwanted]
+
+    def kind(self, unit: Unit) -> int:
+        raise NotImplementedError
+
+    def set_id(self, unit: bytes) -> int:
+        raise NotImplementedError
+
+    def is_entry(self, unit: Unit) -> bool:
+        """Whether a decoder can change to other parameter sets at this slice."""
+        raise NotImplementedError
+
+    def as_entry(self, unit: Unit) -> Unit:
+        return unit
+
+    def _read_record(self, record: bytes) -> tuple[int, list[bytes]]:
+        raise NotImplementedError
+
+
+class H264(Syntax):
+    SPS, PPS = 7, 8
+    parameter_kinds = (SPS, PPS)
+    droppable_kinds = (9, 12)  # delimiters and filler
+    sei_kind = 6
+
+    def kind(self, unit: Unit) -> int:
+        return unit[0] & 31
+
+    def set_id(self, unit: bytes) -> int:
+        return _read_golomb(_bits(unit), 32 if self.kind(unit) == self.SPS else 8)
+
+    def is_entry(self, unit: Unit) -> bool:
+        return self.kind(unit) == 5  # IDR. An open GOP's keyframes carry on the frame numbering.
+
+    def _read_record(self, record: bytes) -> tuple[int, list[bytes]]:
+        sequences, at = _read_list(record, 6, record[5] & 31)
+        pictures, _ = _read_list(record, at + 1, record[at])
+        return (record[4] & 3) + 1, sequences + pictures
+
+
+class Hevc(Syntax):
+    VPS, SPS, PPS = 32, 33, 34
+    BLA, CRA = 18, 21
+    parameter_kinds = (VPS, SPS, PPS)
+    droppable_kinds = (35, 38, 62, 63)  # delimiters, filler, and Dolby Vision's additions
+    sei_kind = 39
+    # Writing one of these for the id 0 adds exactly a byte, so the rest of a slice stays aligned.
+    PPS_IDS = range(15, 31)
+
+    def kind(self, unit: Unit) -> int:
+        if unit[0] & 1 or unit[1] >> 3:  # a second layer: stereo or transparency
+            raise CannotCopy
+        return unit[0] >> 1
+
+    def set_id(self, unit: bytes) -> int:
+        bits = _bits(unit)
+        if self.kind(unit) == self.VPS:
+            return int(bits[16:20], 2)
+        return _read_golomb(bits, _sps_id_place(bits) if self.kind(unit) == self.SPS else 16)
+
+    def is_entry(self, unit: Unit) -> bool:
+        return 16 <= self.kind(unit) <= self.CRA
+
+    def as_entry(self, unit: Unit) -> Unit:
+        """An open GOP's keyframe, marked as a broken link so that it starts a new sequence."""
+        if not self.is_entry(unit):
+            return unit
+        kind = self.BLA if self.kind(unit) == self.CRA else self.kind(unit)
+        keeps_earlier_frames = unit[2] & ~0x40
+        return bytes([kind << 1, unit[1], keeps_earlier_frames]) + unit[3:]
+
+    def renumber(self, unit: Unit, ids: dict[int, int]) -> Unit:
+        """Move a unit of x265's, whose ids are always 0, to `ids` (by kind of parameter set)."""
+        kind = self.kind(unit)
+        if kind < self.VPS:
+            # The id is in the first byte. The slice type after it keeps the new second byte from 0.
+            bits, at = f"{unit[2]:08b}", 2 if self.is_entry(unit) else 1
+            bits = bits[:at] + _golomb(ids[self.PPS]) + bits[at + 1 :]
+            return bytes(unit[:2]) + int(bits, 2).to_bytes(2) + unit[3:]
+        if kind not in self.parameter_kinds:
+            return unit
+        bits = _bits(bytes(unit))
+        if kind == self.PPS:
+            return _unit(bits[:16] + _golomb(ids[self.PPS]) + _golomb(ids[self.SPS]) + bits[18:])
+        if kind == self.SPS:
+            at = _sps_id_place(bits)
+            bits = bits[:at] + _golomb(ids[self.SPS]) + bits[at + 1 :]
+        return _unit(f"{bits[:16]}{ids[self.VPS]:04b}{bits[20:]}")
+
+    def _read_record(self, record: bytes) -> tuple[int, list[bytes]]:
+        units, at = [], 23
+        for _ in range(record[22]):
+            more, at = _read_list(record, at + 3, int.from_bytes(record[at + 1 : at + 3]))
+            units += more
+        return (record[21] & 3) + 1, units
+
+
+SYNTAXES: dict[str, type[Syntax]] = {"h264": H264, "hevc": Hevc}
+
+
+class ParameterSets:
+    """Every parameter set that the copied packets use. One header can hold only one per id."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self._sets: dict[tuple[int, int], bytes] = {}
+        for unit in syntax.header_units:
+            self.add(unit)
+
+    def add(self, unit: Unit) -> None:
+        kind = self.syntax.kind(unit)
+        if kind in self.syntax.parameter_kinds:
+            content = bytes(unit).rstrip(b"\0")
+            if self._sets.setdefault((kind, self.syntax.set_id(content)), content) != content:
+                raise CannotCopy
+
+    def __iter__(self) -> Iterator[bytes]:
+        return (self._sets[key] for key in sorted(self._sets))
+
+    def free_ids(self) -> dict[int, int]:
+        """An unused id for each kind of parameter set."""
+        with suppress(StopIteration):
+            if isinstance(self.syntax, Hevc):
+                choices = {Hevc.VPS: range(16), Hevc.SPS: range(16), Hevc.PPS: Hevc.PPS_IDS}
+                return {
+                    kind: next(number for number in numbers if (kind, number) not in self._sets)
+                    for kind, numbers in choices.items()
+                }
+            taken = {number for _, number in self._sets}  # x264 has one id for both kinds
+            return dict.fromkeys(H264.parameter_kinds, next(n for n in range(32) if n not in taken))
+        raise CannotCopy
+
+
+def join(units: list[Unit] | list[bytes]) -> bytes:
+    """With start codes, which FFmpeg's muxers turn into their container's form."""
+    return START_CODE.join([b"", *units])
+
+
+def _read_list(record: bytes, at: int, count: int) -> tuple[list[bytes], int]:
+    units = []
+    for _ in range(count):
+        end = at + 2 + int.from_bytes(record[at : at + 2])
+        units.append(record[at + 2 : end])
+        at = end
+    return units, at
+
+
+def _bits(unit: bytes) -> str:
+    return "".join(f"{byte:08b}" for byte in unit.replace(b"\0\0\3", b"\0\0"))
+
+
+def _unit(bits: str) -> bytes:
+    bits = bits.rstrip("0")  # back to the stop bit
+    bits += "0" * (-len(bits) % 8)
+    return re.sub(b"\0\0(?=[\0-\3])", b"\0\0\3", int(bits, 2).to_bytes(len(bits) // 8))
+
+
+def _golomb(number: int) -> str:
+    code = f"{number + 1:b}"
+    return "0" * (len(code) - 1) + code
+
+
+def _read_golomb(bits: str, at: int) -> int:
+    one = bits.index("1", at)
+    return int(bits[one : 2 * one - at + 1], 2) - 1
+
+
+def _sps_id_place(bits: str) -> int:
+    """An HEVC sequence's id follows the profiles and levels of its temporal layers."""
+    extra_layers = int(bits[20:23], 2)
+    at = 24 + 96
+    if not extra_layers:
+        return at
+    present = bits[at : at + 2 * extra_layers]
+    return at + 16 + 88 * present[::2].count("1") + 8 * present[1::2].count("1")

@@ -1,0 +1,168 @@
+"""One cut from start to finish: check, plan, encode what must be, and write."""
+
+import heapq
+import math
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import av
+
+from media.cutting.bitstream import CannotCopy, ParameterSets
+from media.cutting.encoding import Encoding, matching_encoding, plain_encodings, source_encoding
+from media.cutting.model import CONTAINERS, Card, CutOptions, CutReport, Piece
+from media.cutting.picture import PictureTrack
+from media.cutting.plan import Clip, Copy, divide, place_pieces
+from media.cutting.scan import Scanner
+from media.cutting.sound import SoundTrack
+from media.cutting.text import add_chapters, add_subtitles, plain, retime
+from media.cutting.workshop import open_workshop
+from media.errors import FileError, StorycutError
+from media.files import whole_file
+from media.probe import VideoInfo, probe
+from media.progress import Progress
+from media.reader import Reader
+
+STAGE = "Cutting the video"
+END_SLACK = 0.1  # seconds past the end that still mean "to the end"
+MAX_EFFECT_SECONDS = 60
+# Codecs hold several frames for each job and thread. This many pixels at once stay under 1 GB.
+PIXELS_IN_JOBS, PIXELS_IN_THREADS = 3840 * 2160, 2 * 3840 * 2160
+
+
+@dataclass(frozen=True)
+class Job:
+    reader: Reader
+    info: VideoInfo
+    clips: Sequence[Clip]
+    options: CutOptions
+    container: str
+    temporary: Path
+    progress: Progress
+
+
+def cut(
+    source: Path, pieces: Sequence[Piece], output: Path, options: CutOptions, progress: Progress
+) -> CutReport:
+    container = CONTAINERS.get(output.suffix.lower())
+    if container is None:
+        raise FileError(output, f"a video's name must end in {', '.join(CONTAINERS)}")
+    progress(STAGE, 0)
+    with whole_file(output, [source]) as temporary:
+        info = probe(source)
+        _check(source, info, pieces, options)
+        if options.height and options.height >= info.display_size[1]:
+            options = replace(options, height=None)
+        with Reader(source) as reader:
+            scanner = Scanner(reader, info, progress)
+            clips = place_pieces(pieces, scanner, info, options.dissolve)
+            job = Job(reader, info, clips, options, container, temporary, progress)
+            *hopeful, sure = _ways(job, scanner.parameter_sets)
+            for encoding, sets in hopeful:
+                try:
+                    return _render(job, encoding, sets)
+                except (CannotCopy, av.FFmpegError) as error:
+                    if isinstance(error, OSError) and temporary.exists():
+                        raise  # the disk, not the encoder
+            return _render(job, *sure)
+
+
+def _check(source: Path, info: VideoInfo, pieces: Sequence[Piece], options: CutOptions) -> None:
+    if not pieces:
+        raise StorycutError("there is nothing to keep")
+    if not 0 <= options.dissolve <= MAX_EFFECT_SECONDS:
+        raise StorycutError(f"a dissolve must last from 0 to {MAX_EFFECT_SECONDS} seconds")
+    if options.height is not None and options.height < 16:
+        raise StorycutError("the height must be at least 16 lines")
+    for piece in pieces:
+        if isinstance(piece, Card):
+            from media.cards import check_card_text
+
+            check_card_text(piece.title + piece.subtitle)
+            if not 0 < piece.seconds <= MAX_EFFECT_SECONDS:
+                raise StorycutError(f"a card must last from 0 to {MAX_EFFECT_SECONDS} seconds")
+            continue
+        name = f"the range {piece.start:g}-{piece.end:g}"
+        if not 0 <= piece.start < piece.end:
+            raise StorycutError(f"{name} must start at 0 or later, and end after it starts")
+        if piece.start >= info.duration or info.duration + END_SLACK < piece.end < math.inf:
+            raise FileError(source, f"{name} runs past the video's end at {info.duration:.3f} s")
+
+
+def _ways(job: Job, sets: ParameterSets | None) -> Iterator[tuple[Encoding, ParameterSets | None]]:
+    """Ways to make the picture, fastest first: copying, then the GPU, then the processor."""
+    source = source_encoding(job.reader, job.info)
+    coded_aspect = job.reader.picture.codec_context.sample_aspect_ratio or 1
+    # PyAV cannot give Matroska a shape that the packets do not carry.
+    loses_shape = job.container == "matroska" and coded_aspect != job.info.pixel_aspect
+    if sets is not None and not job.options.height and not loses_shape:
+        with suppress(CannotCopy):
+            yield matching_encoding(source, job.reader, sets), sets
+    for encoding in plain_encodings(source, job.info, job.options.height):
+        yield encoding, None
+
+
+def _render(job: Job, encoding: Encoding, sets: ParameterSets | None) -> CutReport:
+    reader, info, clips, options = job.reader, job.info, job.clips, job.options
+    if encoding.hardware:
+        encoding.open(1)  # fails at once without an NVIDIA card
+    parts = divide(clips, copying=sets is not None)
+    bridges = sum(not isinstance(part, Copy) for part in parts)
+    workers, threads = _share_processors(info.width * info.height, bridges)
+    folder, progress = job.temporary.parent, job.progress
+    with open_workshop(reader.path, folder, workers, threads, progress.part(0, 0.85)) as workshop:
+        picture = PictureTrack(clips, parts, info, encoding, sets, workshop)
+        sounds = [
+            SoundTrack(clips, track, info.frame_rate, options.even_loudness, reader, workshop)
+            for track in info.audio
+        ]
+        workshop.finish(STAGE)
+        _write(job, picture, sounds, progress.part(0.85, 1))
+    seconds = float(clips[-1].position + clips[-1].length)
+    return CutReport(seconds, picture.copied_frames, picture.encoded_frames, _notes(job, encoding))
+
+
+def _share_processors(pixels: int, bridges: int) -> tuple[int, int]:
+    """How many jobs run at once, and how many threads each one's codecs get."""
+    processors = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    )
+    processors = min(processors or 1, 16)
+    workers = min(processors, max(1, PIXELS_IN_JOBS // pixels))
+    busy = min(workers, max(bridges, 1))
+    return workers, max(1, min(processors, PIXELS_IN_THREADS // pixels) // busy)
+
+
+def _write(job: Job, picture: PictureTrack, sounds: list[SoundTrack], progress: Progress) -> None:
+    flags = {} if job.container == "matroska" else {"movflags": "+faststart"}
+    seconds = float(job.clips[-1].position + job.clips[-1].length)
+    name = f"file:{job.temporary.absolute()}"
+    with av.open(name, "w", job.container, container_options=flags) as container:
+        tracks = [picture.add_to(container, job.reader)]
+        tracks += [sound.add_to(container) for sound in sounds]
+        if cues := retime(job.options.subtitles, job.clips):
+            tracks.append(add_subtitles(container, cues))
+        add_chapters(container, job.clips)
+        if job.options.title:
+            container.metadata["title"] = plain(job.options.title)
+        container.start_encoding()
+        for count, packet in enumerate(heapq.merge(*tracks, key=_decoding_time)):
+            if count % 256 == 0:
+                progress(STAGE, min(1, max(0, _decoding_time(packet) / seconds)))
+            container.mux_one(packet)
+    progress(STAGE, 1)
+
+
+def _decoding_time(packet: av.Packet) -> float:
+    return (packet.dts or 0) / packet.time_base.denominator
+
+
+def _notes(job: Job, encoding: Encoding) -> tuple[str, ...]:
+    notes = []
+    if encoding.dolby_vision:
+        notes.append("Dolby Vision cannot be cut; the video keeps its HDR10 or HLG picture.")
+    if lost := len(job.reader.container.streams.audio) - len(job.info.audio):
+        notes.append(f"Sound tracks that are empty or cannot be decoded were left out: {lost}.")
+    return tuple(notes)

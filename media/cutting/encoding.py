@@ -1,0 +1,192 @@
+"""The encoder's settings: matched to the source beside copied packets, or plain without them."""
+
+import struct
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import cast
+
+import av
+from av.codec.context import Flags
+
+from media.cutting.bitstream import H264, CannotCopy, ParameterSets
+from media.errors import FileError
+from media.filters import HLG, PQ, UNSPECIFIED
+from media.probe import VideoInfo
+from media.reader import Reader
+
+LIMITED_RANGE, BT709, RGB = 1, 1, 0
+_SOFTWARE = {"h264": "libx264", "hevc": "libx265"}
+
+
+@dataclass(frozen=True)
+class Encoding:
+    codec: str  # "h264" or "hevc"
+    width: int
+    height: int
+    pixel_format: str
+    pixel_aspect: Fraction
+    rate: Fraction
+    interlaced: bool
+    bottom_field_first: bool
+    colour: dict[str, int]  # attributes that codec contexts and frames share
+    options: dict[str, str]
+    parameters: dict[str, object]  # x264's or x265's own
+    filters: tuple[str, ...] = ()  # from a source frame to one in this format
+    deinterlace: bool = False
+    dolby_vision: bool = False
+    hardware: bool = False
+    ids: dict[int, int] = field(default_factory=dict)  # of its parameter sets, beside a source's
+
+    @property
+    def timescale(self) -> int:
+        """Ticks in a second: a whole number in each frame, and fine enough for varying rates."""
+        return -(-90_000 // self.rate.numerator) * self.rate.numerator
+
+    @property
+    def encoder_name(self) -> str:
+        return f"{self.codec}_nvenc" if self.hardware else _SOFTWARE[self.codec]
+
+    def open(self, threads: int) -> av.VideoCodecContext:
+        encoder = cast(av.VideoCodecContext, av.CodecContext.create(self.encoder_name, "w"))
+        self.configure(encoder, threads)
+        encoder.open()
+        return encoder
+
+    def configure(self, encoder: av.VideoCodecContext, threads: int) -> None:
+        encoder.width, encoder.height = self.width, self.height
+        deep_on_gpu = self.hardware and self.codec == "hevc"
+        encoder.pix_fmt = "p010le" if deep_on_gpu else self.pixel_format
+        encoder.sample_aspect_ratio = self.pixel_aspect
+        encoder.time_base, encoder.framerate = Fraction(1, self.timescale), self.rate
+        encoder.flags |= Flags.global_header
+        encoder.thread_type, encoder.thread_count = "FRAME", threads
+        for name, value in self.colour.items():
+            setattr(encoder, name, value)
+        parameters = dict(self.parameters)
+        if self.codec == "hevc":
+            parameters |= {"log-level": "none", "info": 0, "pools": threads, "frame-threads": 1}
+        else:
+            parameters |= {"force-cfr": 1, "stitchable": 1}
+            if self.interlaced:
+                parameters["bff" if self.bottom_field_first else "tff"] = 1
+                encoder.flags |= Flags.interlaced_dct
+        text = ":".join(f"{name}={value}" for name, value in parameters.items())
+        own = {} if self.hardware else {f"{self.encoder_name.removeprefix('lib')}-params": text}
+        encoder.options = self.options | own
+
+
+def source_encoding(reader: Reader, info: VideoInfo) -> Encoding:
+    """The source's own format, from which the others are derived."""
+    decoder = reader.picture.codec_context
+    names = ("color_range", "color_primaries", "color_trc", "colorspace")
+    encoding = Encoding(
+        codec=info.codec,
+        width=info.width,
+        height=info.height,
+        pixel_format=decoder.pix_fmt or "yuv420p",
+        pixel_aspect=info.pixel_aspect,
+        rate=info.frame_rate,
+        interlaced=info.interlaced and info.codec != "hevc",
+        bottom_field_first=decoder.field_order in (3, 5),
+        colour={name: getattr(decoder, name) for name in names},
+        options={},
+        parameters={},
+    )
+    if _depth(encoding) <= 8:
+        return encoding
+    for _, frame in reader.frames(Fraction(0)):
+        dolby_vision = frame.side_data.get("DOVI_RPU_BUFFER") is not None
+        if dolby_vision and frame.color_trc == UNSPECIFIED:
+            cause = "is Dolby Vision with no HDR10 or HLG base (profile 5); a cut would ruin its colours"
+            raise FileError(reader.path, cause)
+        return replace(encoding, parameters=_light_levels(frame), dolby_vision=dolby_vision)
+    return encoding
+
+
+def matching_encoding(source: Encoding, reader: Reader, sets: ParameterSets) -> Encoding:
+    """For the frames between copied packets: few, so speed counts for more than their size."""
+    decoder = reader.picture.codec_context
+    formats = av.Codec(_SOFTWARE[source.codec], "w").video_formats or ()
+    if source.pixel_format not in (known.name for known in formats):
+        raise CannotCopy
+    ids = sets.free_ids()
+    if source.codec == "hevc":
+        parameters = source.parameters | {"bframes": 0, "rc-lookahead": 0, "open-gop": 0}
+        parameters["min-cu-size"] = 8 if source.height % 16 or source.width % 16 else 16
+        options = {"preset": "ultrafast", "crf": "16"}
+        return replace(source, options=options, parameters=parameters, ids=ids)
+    profile = decoder.profile or ""
+    # As much reordering as the source has: some decoders drop a frame when it grows midway.
+    reordering = 0 if "Baseline" in profile else decoder.reorder_depth
+    parameters = {"sps-id": ids[H264.SPS], "bframes": (0, 1, 3)[min(reordering, 2)], "b-adapt": 0}
+    options = {"preset": "superfast", "crf": "18"}
+    if simple := next((name for name in ("Baseline", "Main") if name in profile), None):
+        options["profile"] = simple.lower()
+    if decoder.level > 9:
+        options["level"] = str(decoder.level)
+    return replace(source, options=options, parameters=parameters, ids=ids)
+
+
+def plain_encodings(source: Encoding, info: VideoInfo, height: int | None) -> list[Encoding]:
+    """For a full encode, best first: 8-bit H.264, or 10-bit HEVC for a source that needs it."""
+    hdr = source.colour["color_trc"] in (PQ, HLG)
+    deep = hdr or (_depth(source) > 8 and not height and not source.interlaced)
+    colour = source.colour | {"color_range": LIMITED_RANGE}
+    scale = "scale=out_range=tv"
+    if av.VideoFormat(source.pixel_format).is_rgb or source.pixel_format == "pal8":
+        colour["colorspace"] = BT709
+        scale += ":out_color_matrix=bt709"
+    if height:
+        size = [side * height / info.display_size[1] for side in info.display_size]
+        across, down = (max(2, round(side / 2) * 2) for side in size)
+        width, lines = (down, across) if info.rotation % 180 else (across, down)
+        filters = [f"{scale}:w={width}:h={lines}"]
+        if source.height > 576 and colour["colorspace"] == UNSPECIFIED:
+            colour["colorspace"] = BT709  # or players would take the small picture for BT.601
+    else:
+        width, lines = max(2, source.width & ~1), max(2, source.height & ~1)
+        crop = "crop=w=max(2\\,iw-mod(iw\\,2)):h=max(2\\,ih-mod(ih\\,2)):x=0:y=0"
+        filters = [crop, f"{scale}:w={width}:h={lines}:interl=-1"]
+    interlaced = source.interlaced and not (height or deep or lines % 4)
+    pixel_format = "yuv420p10le" if deep else "yuv420p"
+    quality = "24" if height else "18"
+    software = replace(
+        source,
+        codec="hevc" if deep else "h264",
+        width=width,
+        height=lines,
+        pixel_format=pixel_format,
+        pixel_aspect=Fraction(1) if height else source.pixel_aspect,
+        interlaced=interlaced,
+        deinterlace=source.interlaced and not interlaced,
+        colour=colour,
+        options={"preset": "ultrafast" if deep else "veryfast", "crf": quality},
+        parameters=source.parameters | {"open-gop": 0} if deep else {},
+        filters=(*filters, f"format={pixel_format}"),
+    )
+    if interlaced or source.parameters:  # NVENC would lose the fields, or the light levels
+        return [software]
+    on_gpu = {"preset": "p5", "rc": "vbr", "cq": str(int(quality) + 3), "b": "0"}
+    return [replace(software, hardware=True, options=on_gpu), software]
+
+
+def _depth(encoding: Encoding) -> int:
+    return av.VideoFormat(encoding.pixel_format).components[0].bits
+
+
+def _light_levels(frame: av.VideoFrame) -> dict[str, object]:
+    """HDR10's mastering display and content light level, as x265 takes them."""
+    levels: dict[str, object] = {}
+    if (display := frame.side_data.get("MASTERING_DISPLAY_METADATA")) is not None:
+        numbers = struct.unpack_from("20i", bytes(display))
+        ratios = [
+            top / (bottom or 1) for top, bottom in zip(numbers[::2], numbers[1::2], strict=True)
+        ]
+        red, green, blue, white = (
+            f"({round(ratios[at] * 50000)},{round(ratios[at + 1] * 50000)})" for at in (0, 2, 4, 6)
+        )
+        luminance = f"({round(ratios[9] * 10000)},{round(ratios[8] * 10000)})"
+        levels["master-display"] = f"G{green}B{blue}R{red}WP{white}L{luminance}"
+    if (light := frame.side_data.get("CONTENT_LIGHT_LEVEL")) is not None:
+        levels["max-cll"] = "{},{}".format(*struct.unpack_from("2I", bytes(light)))
+    return levels

@@ -1,0 +1,170 @@
+"""The output's picture track: copied runs of packets, and newly encoded bridges between them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from fractions import Fraction
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import av
+from av.container import OutputContainer
+
+from media.cutting.bitstream import SYNTAXES, CannotCopy, Hevc, ParameterSets, Unit, join
+from media.cutting.encoding import Encoding
+from media.cutting.frames import Frames
+from media.cutting.plan import Bridge, Clip, Copy
+from media.cutting.workshop import Stored, Workshop
+from media.errors import FileError
+from media.probe import VideoInfo
+from media.reader import Reader
+
+
+class Encoded(NamedTuple):
+    tick: int
+    key: bool
+    data: Stored
+
+
+class PictureTrack:
+    def __init__(
+        self,
+        clips: Sequence[Clip],
+        parts: Sequence[Copy | Bridge],
+        info: VideoInfo,
+        encoding: Encoding,
+        source_sets: ParameterSets | None,
+        workshop: Workshop,
+    ) -> None:
+        """Starts the encoding jobs. `source_sets` is None if nothing is copied."""
+        self._parts, self._info, self._encoding = parts, info, encoding
+        self._source_sets, self._workshop = source_sets, workshop
+        self._frames = Frames(clips, info, encoding, exact=source_sets is not None)
+        self._end = self._tick(clips[-1].position + clips[-1].length)
+        self._syntax = SYNTAXES[encoding.codec]()
+        self._new_header: list[Unit] = []
+        sizes = {
+            index: sum(len(stretch.times) for stretch in part)
+            for index, part in enumerate(parts)
+            if not isinstance(part, Copy)
+        }
+        self._jobs: dict[int, Future[list[Encoded]]] = {
+            index: workshop.start(sizes[index], self._encode, parts[index])
+            for index in sorted(sizes, key=lambda index: -sizes[index])
+        }
+
+    @property
+    def copied_frames(self) -> int:
+        return sum(len(part.packets) for part in self._parts if isinstance(part, Copy))
+
+    @property
+    def encoded_frames(self) -> int:
+        return sum(len(job.result()) for job in self._jobs.values())
+
+    def add_to(self, container: OutputContainer, reader: Reader) -> Iterator[av.Packet]:
+        """Add the stream now; the packets follow in decoding order."""
+        encoding = self._encoding
+        if self._source_sets is None or encoding.dolby_vision:
+            stream = container.add_stream(encoding.encoder_name)
+            assert isinstance(stream, av.VideoStream)
+            encoding.configure(stream.codec_context, threads=1)
+            stream.codec_context.open()
+        else:  # keeps what the container says of the picture, such as its HDR light levels
+            stream = container.add_stream_from_template(reader.picture, opaque=True)
+            stream.codec_context.sample_aspect_ratio = encoding.pixel_aspect
+            stream.codec_context.framerate = encoding.rate
+        stream.time_base = Fraction(1, encoding.timescale)
+        stream.codec_context.extradata = join(self._header())
+        stream.disposition = av.stream.Disposition.default
+        if encoding.codec == "hevc" and container.format.name != "matroska":
+            stream.codec_context.codec_tag = "hvc1"  # Apple's players refuse the default, hev1
+        if self._info.rotation or self._info.mirrored:
+            stream.set_display_rotation(self._info.rotation, hflip=self._info.mirrored)
+        return self._packets(stream, reader)
+
+    def _encode(self, bridge: Bridge) -> list[Encoded]:
+        encoder = self._encoding.open(self._workshop.threads)
+        header = self._renumbered(self._syntax.units(encoder.extradata or b""))
+        if self._new_header not in ([], header):
+            raise CannotCopy
+        self._new_header = header
+        encoded = []
+
+        def keep(packets: Iterable[av.Packet]) -> None:
+            for packet in packets:
+                assert packet.pts is not None
+                data = join(self._renumbered(self._syntax.picture_units(bytes(packet))))
+                encoded.append(Encoded(packet.pts, packet.is_keyframe, self._workshop.store(data)))
+
+        for time, frame in self._frames.of(bridge, self._workshop):
+            frame.pts, frame.time_base, frame.pict_type = self._tick(time), encoder.time_base, 0
+            frame.duration = 0
+            keep(encoder.encode(frame))
+            self._workshop.advance(1)
+        keep(encoder.encode(None))
+        return encoded
+
+    def _renumbered(self, units: list[Unit]) -> list[Unit]:
+        if isinstance(self._syntax, Hevc) and self._encoding.ids:
+            return [self._syntax.renumber(unit, self._encoding.ids) for unit in units]
+        return units
+
+    def _header(self) -> list[Unit]:
+        if self._source_sets is None:
+            return self._new_header
+        kind, source = self._syntax.kind, self._source_sets.syntax
+        new_sets = [unit for unit in self._new_header if kind(unit) in source.parameter_kinds]
+        messages = [unit for unit in source.header_units if kind(unit) == source.sei_kind]
+        return [*sorted([*self._source_sets, *new_sets], key=kind), *messages]
+
+    def _packets(self, stream: av.VideoStream, reader: Reader) -> Iterator[av.Packet]:
+        ticks = list(chain.from_iterable(map(self._ticks, range(len(self._parts)))))
+        shown = sorted(ticks)
+        durations = {tick: after - tick for tick, after in pairwise([*shown, self._end])}
+        if len(durations) < len(ticks):
+            raise FileError(reader.path, "its frames' times are too close together to cut")
+        # Decoding keeps the pace of display, early by just enough for every reordered frame.
+        delay = max(slot - tick for slot, tick in zip(shown, ticks, strict=True))
+        contents = chain.from_iterable(self._contents(i, reader) for i in range(len(self._parts)))
+        time_base = Fraction(1, self._encoding.timescale)
+        for tick, slot, (key, data) in zip(ticks, shown, contents, strict=True):
+            packet = av.Packet(data)
+            packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, key
+            packet.pts, packet.dts, packet.duration = tick, slot - delay, max(1, durations[tick])
+            yield packet
+
+    def _ticks(self, index: int) -> list[int]:
+        part = self._parts[index]
+        if isinstance(part, Copy):
+            return [self._tick(part.clip.place(packet.time)) for packet in part.packets]
+        return [packet.tick for packet in self._jobs[index].result()]
+
+    def _contents(self, index: int, reader: Reader) -> Iterator[tuple[bool, bytes]]:
+        part = self._parts[index]
+        if isinstance(part, Copy):
+            packets = self._copy(part, reader)
+        else:
+            packets = ((p.key, self._workshop.load(p.data)) for p in self._jobs[index].result())
+        key, data = next(packets)
+        if self._encoding.codec == "h264" and self._source_sets is not None:
+            # Repeated for players that read only a header's first sets. hvc1 forbids the same.
+            data = (
+                join(list(self._source_sets) if isinstance(part, Copy) else self._new_header) + data
+            )
+        yield key, data
+        yield from packets
+
+    def _copy(self, run: Copy, reader: Reader) -> Iterator[tuple[bool, bytes]]:
+        assert self._source_sets is not None
+        syntax = self._source_sets.syntax
+        packets = reader.packets(run.packets[0].time)
+        for wanted in run.packets:
+            packet = next((p for p in packets if p.pts == wanted.pts and not p.is_discard), None)
+            if packet is None:
+                raise FileError(reader.path, "was changed while it was being read")
+            units = syntax.picture_units(memoryview(packet))
+            if wanted is run.packets[0]:
+                units = [syntax.as_entry(unit) for unit in units]
+            yield wanted.key, join(units)
+
+    def _tick(self, time: Fraction) -> int:
+        return round(time * self._encoding.timescale)
