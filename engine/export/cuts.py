@@ -9,7 +9,6 @@ from engine.export import names
 from engine.export.options import ExportOptions
 from engine.recap import Clip, Recap
 from media.cutting import Card, CutOptions, Piece, Range, cut_video
-from media.probe import probe
 from media.progress import Progress
 from media.timeline import Marker, Shot, Timeline, build_timeline
 
@@ -59,7 +58,7 @@ def recap_timeline(analysis: Analysis, recap: Recap, handles: float) -> Timeline
             for number, name in points.items()
         )
         shots.append(Shot(names.heading(analysis, clip.scene), clip.start, clip.end, markers))
-    return build_timeline(names.recap_title(analysis), video, probe(video), shots, handles)
+    return build_timeline(names.recap_title(analysis), video, shots, handles)
 
 
 def _first_showings(recap: Recap) -> Iterator[tuple[Clip, bool]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.alignment.model import Alignment, Placement, Span
 from engine.analysis import Analysis
 from engine.recap import Edits
-from engine.selection.spans import merge, subtract
+from engine.selection.spans import SLIVER, merge, subtract
 
 
 def apply_edits(analysis: Analysis, edits: Edits) -> Analysis:
@@ -34,7 +34,8 @@ def _place_by_hand(alignment: Alignment, edited: dict[int, tuple[Span, ...]]) ->
     def place(scene: int, found: Placement) -> Placement:
         if scene in given:
             return _with_spans(replace(found, confidence=1.0, snapped=True), given[scene])
-        left = [part for span in found.spans for part in subtract(span, claimed)]
+        parts = (part for span in found.spans for part in subtract(span, claimed))
+        left = [part for part in parts if part in found.spans or part[1] - part[0] >= SLIVER]
         return found if tuple(left) == found.spans else _with_spans(found, left)
 
     return replace(

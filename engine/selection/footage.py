@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from engine.alignment.model import Alignment, Span
 from engine.recap import Clip
-from engine.selection.spans import merge
+from engine.selection.spans import SLIVER, merge
 
 
 def spoken(alignment: Alignment) -> list[Span]:
@@ -23,7 +23,7 @@ def playing_order(footage: Mapping[int, Iterable[Span]]) -> list[Clip]:
     for (start, end), scene in sorted(
         (s, scene) for scene, spans in footage.items() for s in spans
     ):
-        if end > max(start, reached):
+        if start >= reached or end - reached >= SLIVER:
             clips.append(Clip(scene, max(start, reached), end))
             reached = end
     return clips

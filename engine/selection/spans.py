@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from engine.alignment.model import Span
 
+SLIVER = 0.2  # seconds; what is left of a span is not worth showing if it is shorter than this
+
 
 def merge(spans: Iterable[Span]) -> list[Span]:
     """In order, with overlapping spans joined. Spans that only touch stay apart."""

@@ -18,8 +18,10 @@ _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 def parse_time(text: str) -> float:
     """Seconds from "90", "1:30", "0:01:30.5" or "1m30s"."""
+    # A comma is a decimal mark, but for "1,200", where it may as well group thousands.
+    clean = text if re.fullmatch(r"\s*\d+,\d{3}\D*", text) else text.replace(",", ".")
     for form in _FORMS:
-        if match := form.fullmatch(text.strip().lower().replace(",", ".")):
+        if match := form.fullmatch(clean.strip().lower()):
             parts = match.groupdict(default="0")
             return sum(float(value) * _SECONDS_IN[unit] for unit, value in parts.items())
     raise StorycutError(f"“{text}” is not a time; write it like 90, 1:30 or 0:01:30.5")

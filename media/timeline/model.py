@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from media.probe import VideoInfo
+from media.probe import VideoInfo, open_video, picture_stream, probe
 from media.timeline.timecode import DROP_FRAME_RATES, Timecode
-
-_TOLERANCE = 0.0005  # a time given in milliseconds still names its frame
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +43,7 @@ class Timeline:
     name: str
     video: Path
     info: VideoInfo
+    tick: Fraction  # the file rounds its frames' times to this
     events: tuple[Event, ...] = ()
 
     @property
@@ -84,20 +83,24 @@ class Timeline:
 
     def frame_at(self, seconds: float) -> int:
         """The first frame that starts at or after this time."""
-        frame = math.ceil((seconds - self.info.picture_start - _TOLERANCE) * self.rate)
+        tolerance = min(self.tick / 2, 0.0005) if self.tick.numerator == 1 else 0  # as in a cut
+        time = seconds - self.info.picture_start - max(tolerance, 1e-6)
+        frame = round(time * self.rate)
+        if math.floor(frame / self.rate / self.tick + Fraction(1, 2)) * self.tick < time:
+            frame += 1
         return min(max(frame, 0), self.source_frames)
 
 
-def build_timeline(
-    name: str, video: Path, info: VideoInfo, shots: Sequence[Shot], handles: float = 0.0
-) -> Timeline:
+def build_timeline(name: str, video: Path, shots: Sequence[Shot], handles: float = 0.0) -> Timeline:
     """The shots are in the video's order. Handles that would overlap meet halfway instead."""
-    timeline = Timeline(one_line(name), video.absolute(), info)
+    with open_video(video) as container:
+        tick = picture_stream(container, video).time_base or Fraction(1, 1000)
+    timeline = Timeline(one_line(name), video.absolute(), probe(video), tick)
     ranges = [(timeline.frame_at(shot.start), timeline.frame_at(shot.end), shot) for shot in shots]
     ranges = [(first, stop, shot) for first, stop, shot in ranges if stop > first]
     halfway = [(ranges[n - 1][1] + ranges[n][0]) // 2 for n in range(1, len(ranges))]
     bounds = [0, *halfway, timeline.source_frames]
-    extra = round(handles * info.frame_rate)
+    extra = round(handles * timeline.rate)
     events, position = [], 0
     for n, (first, stop, shot) in enumerate(ranges):
         source_in = max(first - extra, bounds[n])

@@ -1,0 +1,177 @@
+import base64
+import csv
+import json
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import av
+import opentimelineio as otio
+import pytest
+
+from engine.export import FORMATS, ExportOptions, check_export, export, recap_json
+from engine.recap import Clip, Recap, Request
+from engine.screenplay import Element, read_screenplay
+from engine.selection import select
+from engine.sources import Sources
+from media.errors import Cancelled, FileError
+from media.progress import Progress
+from tests.engine.selection.episodes import analysis_of, talk
+from tests.videos import frame_numbers, make_video
+
+# Scene 0 is cut in two around scene 1; scene 2 is left out.
+RECAP = Recap((0, 1), (Clip(0, 0, 5), Clip(1, 10, 15), Clip(0, 25, 30)))
+SCRIPT_ONLY = (".csv", ".json", ".fountain", ".html")
+
+
+@pytest.fixture(scope="module")
+def episode(tmp_path_factory):
+    video = tmp_path_factory.mktemp("export") / "episode.mp4"
+    make_video(video, 41, rate=10, gop=10)
+    intercut = [(0, 10), (20, 30)], talk(0, 2)[1] + talk(20, 2, scores=[0.2, 0.9])[1]
+    analysis = analysis_of([intercut, talk(10, 2), talk(30, 2)], points=[0, 1, 1, 2, 2])
+    return replace(analysis, sources=Sources(video=video))
+
+
+def with_text(analysis, text):
+    first, *rest = analysis.screenplay.scenes
+    elements = tuple(Element(e.kind, text, e.speaker) for e in first.elements)
+    scenes = (replace(first, heading=text, elements=elements), *rest)
+    return replace(analysis, screenplay=replace(analysis.screenplay, title=text, scenes=scenes))
+
+
+def tags_and_text(path):
+    tags, text = [], []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = text.append
+    parser.feed(path.read_text(encoding="utf-8"))
+    return tags, " ".join(text)
+
+
+def chapters(path):
+    with av.open(str(path)) as container:
+        found = container.chapters()
+    return [(c["metadata"]["title"], float(c["start"] * c["time_base"])) for c in found]
+
+
+def test_a_video_has_its_clips_a_chapter_for_each_scene_and_retimed_subtitles(episode, tmp_path):
+    export(episode, RECAP, tmp_path / "recap.mkv")
+    assert frame_numbers(tmp_path / "recap.mkv") == [*range(50), *range(100, 150), *range(250, 300)]
+    assert chapters(tmp_path / "recap.mkv") == [
+        ("Opportunity: INT. ROOM 0 - DAY", 0),
+        ("Change of Plans and Point of No Return: INT. ROOM 1 - DAY", 5),
+    ]
+    with av.open(str(tmp_path / "recap.mkv")) as container:
+        starts = [float(p.pts * p.time_base) for p in container.demux(subtitles=0) if p.size]
+    assert starts == pytest.approx([0.5, 5.5, 10.5], abs=0.05)
+
+
+def test_cards_come_once_and_open_their_chapters(episode, tmp_path):
+    options = ExportOptions(title_card="Previously", turning_point_cards=True)
+    export(episode, RECAP, tmp_path / "recap.mp4", options)
+    assert [start for _, start in chapters(tmp_path / "recap.mp4")] == [0, 10]
+    assert len(frame_numbers(tmp_path / "recap.mp4")) == 150 + 3 * 25
+
+
+def test_a_timed_recap_is_written_within_its_target(episode, tmp_path):
+    export(episode, select(episode, Request(duration=20)), tmp_path / "recap.mp4")
+    assert 190 <= len(frame_numbers(tmp_path / "recap.mp4")) <= 200
+
+
+def test_a_timeline_marks_each_turning_point_once(episode, tmp_path):
+    export(episode, RECAP, tmp_path / "recap.OTIO", ExportOptions(handles=1))
+    (track,) = otio.adapters.read_from_file(tmp_path / "recap.OTIO", "otio_json").video_tracks()
+    assert [clip.duration().to_seconds() for clip in track] == [6, 7, 7]
+    assert [[marker.name for marker in clip.markers] for clip in track] == [
+        ["Turning point 1: Opportunity"],
+        ["Turning point 2: Change of Plans", "Turning point 3: Point of No Return"],
+        [],
+    ]
+
+
+def test_json(episode, tmp_path):
+    export(episode, RECAP, tmp_path / "recap.json")
+    result = json.loads((tmp_path / "recap.json").read_text())
+    assert result == recap_json(episode, RECAP)
+    assert result["clips"][1] == {"scene": 1, "start": 10, "end": 15}
+    assert [scene["selected"] for scene in result["scenes"]] == [True, True, False]
+    assert result["scenes"][0]["spans"] == [[0, 10], [20, 30]]
+    assert result["scenes"][1]["turning_points"] == [2, 3]
+
+
+def test_csv_has_a_row_for_each_clip_and_no_formulas(episode, tmp_path):
+    export(with_text(episode, '=SUM(1,"é")'), RECAP, tmp_path / "recap.csv")
+    rows = list(csv.DictReader((tmp_path / "recap.csv").read_text("utf-8-sig").splitlines()))
+    assert [Clip(int(r["scene"]), float(r["start"]), float(r["end"])) for r in rows] == [
+        *RECAP.clips
+    ]
+    assert rows[0]["heading"] == rows[0]["key_line"] == '\'=SUM(1,"é")'
+    assert rows[1]["key_line"] == "Thing10x0 is what I came to say."
+
+
+def test_fountain_has_whole_scenes_whole_and_only_what_is_heard_of_others(episode, tmp_path):
+    recap = Recap((0, 1), (Clip(0, 5, 10), Clip(1, 10, 20)))
+    export(episode, recap, tmp_path / "recap.fountain")
+    part, whole = read_screenplay(tmp_path / "recap.fountain").scenes
+    assert part.elements == (episode.screenplay.scenes[0].elements[1],)
+    assert whole == episode.screenplay.scenes[1]
+
+
+def test_fountain_keeps_markup_as_text(episode, tmp_path):
+    text = "INT. *A* [[note]] /* gone */ _b_"
+    export(with_text(episode, text), RECAP, tmp_path / "recap.fountain")
+    scene, _ = read_screenplay(tmp_path / "recap.fountain").scenes
+    assert {element.text for element in scene.elements} == {text}
+
+
+def test_the_page_stands_alone_and_tells_only_the_recap(episode, tmp_path):
+    export(episode, RECAP, tmp_path / "recap.html")
+    tags, text = tags_and_text(tmp_path / "recap.html")
+    stills = [attributes["src"] for tag, attributes in tags if tag == "img"]
+    assert [base64.b64decode(still.partition(",")[2])[:2] for still in stills] == [b"\xff\xd8"] * 2
+    targets = {f"#{attributes['id']}" for tag, attributes in tags if tag == "article"}
+    assert {attributes["href"] for _, attributes in tags if "href" in attributes} == targets
+    assert "Thing20x1" in text
+    assert "Thing20x0" not in text and "ROOM 2" not in text
+
+
+def test_the_page_keeps_markup_as_text(episode, tmp_path):
+    markup = '"><script>{{ 7 * 7 }}</script></title>'
+    export(with_text(episode, markup), RECAP, tmp_path / "recap.html")
+    tags, text = tags_and_text(tmp_path / "recap.html")
+    assert "script" not in dict(tags)
+    assert markup in text
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_with_only_a_script_a_format_is_written_or_refused(episode, tmp_path, suffix):
+    analysis = replace(episode, sources=Sources(), alignment=None, line_scores=())
+    recap, path = select(analysis, Request()), tmp_path / f"recap{suffix}"
+    if suffix in SCRIPT_ONLY:
+        export(analysis, recap, path)
+        assert "INT. ROOM 2 - DAY" in path.read_text(encoding="utf-8")
+    else:
+        with pytest.raises(FileError, match="needs the video"):
+            export(analysis, recap, path)
+
+
+def test_bad_outputs_are_refused(episode, tmp_path):
+    for path, cause in [
+        (episode.sources.video, "one of the source files"),
+        (tmp_path / "recap.docx", "extension must be one of .mp4"),
+        (tmp_path / "nowhere" / "recap.edl", "folder does not exist"),
+    ]:
+        with pytest.raises(FileError, match=cause):
+            check_export(episode.sources, path)
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".edl", ".html"])
+def test_an_empty_recap_or_a_cancel_leaves_an_existing_file_alone(episode, tmp_path, suffix):
+    path = tmp_path / f"recap{suffix}"
+    path.write_text("earlier")
+    with pytest.raises(FileError, match="the recap is empty"):
+        export(episode, select(episode, Request(until_time=0)), path)
+    progress = Progress(lambda stage, fraction: progress.stop.set())
+    with pytest.raises(Cancelled):
+        export(episode, RECAP, path, progress=progress)
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "earlier")]

@@ -1,0 +1,114 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.recap import Clip, Edits, Request
+from engine.selection import select
+from media.cue import Cue
+from tests.engine.selection.episodes import analysis_of, even_episode, heard, random_episode, talk
+
+some_scenes = st.frozensets(st.integers(0, 29), max_size=2)
+
+
+@given(st.integers(0, 10_000), st.floats(20, 300), some_scenes, some_scenes, st.booleans())
+def test_fills_the_target_and_splits_no_line(seed, target, pinned, excluded, limited):
+    episode = random_episode(seed)
+    until = 0.7 * episode.alignment.duration if limited else None
+    recap = select(episode, Request(duration=target, until_time=until), Edits(pinned, excluded))
+    assert 0.95 * target <= recap.seconds <= target
+    assert all(a.start < a.end <= b.start for a, b in pairwise(recap.clips))
+    edges = [edge for clip in recap.clips for edge in (clip.start, clip.end)]
+    assert not any(cue.start < edge < cue.end for cue in episode.alignment.cues for edge in edges)
+    assert excluded.isdisjoint(recap.scenes)
+    if limited:
+        assert max(edges) <= until
+    else:
+        assert {s for s in pinned - excluded if episode.alignment.scenes[s].lines} <= {
+            *recap.scenes
+        }
+
+
+@given(st.integers(0, 10_000), st.floats(0.1, 3000))
+def test_never_runs_over_or_outside_the_video(seed, target):
+    episode = random_episode(seed, count=8)
+    recap = select(episode, Request(duration=target))
+    assert recap.seconds <= target
+    assert all(0 <= clip.start < clip.end <= episode.alignment.duration for clip in recap.clips)
+    assert recap.seconds >= 0.95 * target or recap.notes
+
+
+def test_covers_the_turning_points_even_where_they_score_least():
+    points = [1, 3, 5, 7, 9]
+    episode = even_episode(scores=[0.0 if n in points else 1.0 for n in range(12)], points=points)
+    assert set(select(episode, Request(duration=120)).scenes) > set(points)
+
+
+@pytest.mark.parametrize("lost", [([], []), ([(60, 90)], [])], ids=["missing", "silent"])
+def test_a_neighbour_stands_in_for_a_turning_point_that_was_not_found(lost):
+    scenes = [talk(0), talk(30), lost, *(talk(90 + 30 * n) for n in range(6))]
+    episode = analysis_of(scenes, [0] * 8 + [1], [2] * 5)
+    curves = ((0, 0.3, 0.6, 0.1, 0, 0, 0, 0, 0),) * 5
+    episode = replace(episode, story=replace(episode.story, curves=curves))
+    assert select(episode, Request(duration=10)).scenes[0] == 1
+
+
+def test_takes_the_key_line_with_air_around_it():
+    episode = analysis_of([talk(0, scores=[0.2, 0.2, 0.2, 0.9])])
+    (clip,) = select(episode, Request(duration=4.7)).clips
+    assert (clip.start, clip.end) == pytest.approx((15.25, 19.85), abs=0.03)
+
+
+@pytest.mark.parametrize("scores", [(0.9, 0.1), (0.1, 0.9)])
+@pytest.mark.parametrize("pair", [("Who did it?", "The butler."), ("He did it,", "and he ran.")])
+def test_keeps_a_question_with_its_answer_and_a_sentence_whole(pair, scores):
+    spans, lines = talk(0, count=8)
+    for n in range(2):
+        lines[3 + n] = (*lines[3 + n][:2], pair[n], scores[n])
+    episode = analysis_of([(spans, lines)])
+    found = [
+        set(pair) & {*heard(episode, select(episode, Request(duration=t)))} for t in range(5, 30)
+    ]
+    assert {len(each) for each in found} == {0, 2}
+
+
+def test_a_cue_that_is_not_in_the_script_is_not_split_either():
+    episode = analysis_of([talk(0, scores=[0.9])])
+    cues = (*episode.alignment.cues, Cue(4, 7, "[over the radio] Come in."))
+    episode = replace(episode, alignment=replace(episode.alignment, cues=cues))
+    (clip,) = select(episode, Request(duration=10)).clips
+    assert clip.start <= 0.5 and clip.end >= 9.5
+
+
+def test_a_line_is_not_repeated():
+    scenes = [talk(30 * n, scores=[0.9, 0.1, 0.1, 0.1, 0.6]) for n in range(2)]
+    for _, lines in scenes:
+        lines[0] = (*lines[0][:2], "Somebody switched those bottles.", 0.9)
+    episode = analysis_of(scenes, points=[0, 0, 1, 1, 1])
+    said = heard(episode, select(episode, Request(duration=14.3)))
+    assert len(said) == len(set(said)) == 3
+
+
+def test_a_trimmed_pin_plays_exactly_as_trimmed():
+    edits = Edits(pinned=frozenset({2}), spans={2: ((57.0, 72.0), (80.0, 85.0))})
+    exact = [Clip(2, 57, 72), Clip(2, 80, 85)]
+    recap = select(even_episode(), Request(duration=90), edits)
+    assert [clip for clip in recap.clips if clip.scene == 2] == exact
+    assert 85.5 <= recap.seconds <= 90
+    short = select(even_episode(), Request(duration=10), edits)
+    assert list(short.clips) == exact
+    assert short.notes == ("The pinned scenes need 0:20, more than was asked for.",)
+
+
+def test_a_target_longer_than_the_video_gives_all_of_it_with_a_note():
+    recap = select(even_episode(count=4), Request(duration=600))
+    assert recap.scenes == (0, 1, 2, 3)
+    assert recap.notes == ("There is footage for only 2:01 of 10:00.",)
+
+
+def test_works_without_line_scores():
+    recap = select(replace(even_episode(), line_scores=()), Request(duration=120))
+    assert 114 <= recap.seconds <= 120
+    assert len(recap.scenes) >= 5
