@@ -17,13 +17,7 @@ def scenes(script: Path, as_json: bool) -> None:
     """List a script's scenes, to check how it was read."""
     screenplay = read_screenplay(script)
     if as_json:
-        print_json(
-            {
-                "title": screenplay.title,
-                "scenes": [_as_json(scene) for scene in screenplay.scenes],
-                "notes": screenplay.notes,
-            }
-        )
+        print_json({"scenes": list(map(_as_json, screenplay.scenes)), "notes": screenplay.notes})
     else:
         print_result("\n".join(map(_as_row, screenplay.scenes)))
     print_notes(screenplay.notes)

@@ -22,15 +22,8 @@ _SURROUNDING_NAMES = re.compile(
     r"|complementary)(?:[-_]\w+)?",
     re.IGNORECASE,
 )
-_MARKS = {
-    "scnuml",
-    "scnumr",
-    "reference",
-    "mw-editsection",
-    "headerlink",
-    "footnote-ref",
-    "sr-only",
-}
+_MARKS = {"reference", "mw-editsection", "headerlink", "footnote-ref", "sr-only"}
+_MARKS |= {"scnuml", "scnumr", *(f"h{level}-synopsis" for level in range(1, 7))}  # Screenplain's
 _LEFT_MARGIN = re.compile(r"(?:margin|padding)-left: *(\d{1,4}(?:\.\d+)?) *(in|pt|px|em|ch|cm|%)")
 _ALIGNMENT = re.compile(r"text-align: *(center|right)")
 _CHARACTERS_A_UNIT = {"in": 10, "pt": 10 / 72, "px": 10 / 96, "em": 1.6, "ch": 1, "cm": 4, "%": 0.6}

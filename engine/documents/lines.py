@@ -1,6 +1,8 @@
 """Text as it stands on the page, whatever file it came from."""
 
+import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -30,14 +32,20 @@ class Line:
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    """Without invisible characters, and with one spelling of each accent, space and bracket."""
+    text = _INVISIBLE.sub("", text)
+    if text.isascii():
+        return text
+    for variant, plain in ("\xa0", " "), ("（", "("), ("）", ")"):
+        text = text.replace(variant, plain)
+    return unicodedata.normalize("NFC", text)
 
 
 def split_lines(text: str) -> list[Line]:
     lines, gap, turn = [], 1, False
     for number, row in enumerate(visible(text).split("\n")):
         turn = turn or "\f" in row
-        row = row.replace("\f", "").replace("\xa0", " ").expandtabs().rstrip()
+        row = row.replace("\f", "").expandtabs().rstrip()
         if words := row.lstrip():
             lines.append(Line(words, len(row) - len(words), gap, number, turn=turn))
             gap, turn = 0, False
@@ -69,7 +77,7 @@ class Joiner:
     def __init__(self, lines: Sequence[Line]) -> None:
         broken = [
             halves
-            for line, after in zip(lines, lines[1:], strict=False)
+            for line, after in itertools.pairwise(lines)
             if (halves := _broken_word(line.text, after.text))
         ]
         text = " ".join(line.text for line in lines).lower() if broken else ""
@@ -79,7 +87,7 @@ class Joiner:
 
     def __call__(self, texts: Sequence[str]) -> str:
         parts = list(texts[:1])
-        for before, text in zip(texts, texts[1:], strict=False):
+        for before, text in itertools.pairwise(texts):
             if not (halves := _broken_word(before, text)):
                 parts.append(" ")
             elif text[0].islower() and self._is_one_word(*halves):

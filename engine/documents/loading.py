@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|pre)\b", re.IGNORECASE)
+_PRE_START = re.compile(r"<pre\b", re.IGNORECASE)
+_PAGE_END = re.compile(r"</(?:pre|body|html)\b", re.IGNORECASE)
 _SCRIPT_XML = re.compile(r"<(?:FinalDraft|document)\b")
 _NOT_WHAT_IT_SAYS = {
     ".pdf": "is not a PDF, or its beginning is damaged",
@@ -52,7 +54,10 @@ def load(path: Path) -> Document:
         raise FileError(path, cause)
     else:
         document = _load_text(path, read_text(path, limits.MARKUP_BYTES))
-    limits.check_length(path, sum(len(line.text) for line in document.lines), len(document.lines))
+    texts = [line.text for line in document.lines]
+    if document.tree is not None:
+        texts = [text for text in document.tree.itertext() if not text.isspace()]
+    limits.check_length(path, sum(map(len, texts)), len(texts))
     return document
 
 
@@ -86,6 +91,8 @@ def _load_text(path: Path, text: str) -> Document:
         return Document(tree=parse_xml(path, text.lstrip()))
     is_html = head.startswith("<") and _HTML.search(head) and suffix not in MARKDOWN_SUFFIXES
     if is_html or (suffix in _HTML_SUFFIXES and "<" in text):
+        if _PRE_START.search(text) and not _PAGE_END.search(text):
+            raise FileError(path, "the file is cut short: its page stops inside the text")
         return _from_html(text)
     if suffix in _NOT_WHAT_IT_SAYS:
         raise FileError(path, _NOT_WHAT_IT_SAYS[suffix])

@@ -1,6 +1,7 @@
 """The text layer of a PDF, as lines with the indents and gaps that they have on the page."""
 
 import ctypes
+import itertools
 import math
 import re
 import threading
@@ -19,8 +20,9 @@ from media.errors import FileError
 
 _LOCK = threading.Lock()  # PDFium may be used by one thread at a time
 _ROW = re.compile(r"\S[^\r\n\ufffe\x02]*[\ufffe\x02]?")  # PDFium's marks for a hyphen at a line end
+_GARBLED = re.compile("[\x00-\x08\x0b-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
 _WORD = re.compile(r"\S+")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xa0": " "})
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _WIDEST = 300  # characters
 
 
@@ -52,8 +54,10 @@ def read_pdf(path: Path) -> tuple[list[Line], tuple[str, ...]]:
     if scanned > len(pages) / 2 or not pieces:
         raise FileError(path, "is a scan or picture with no text layer; run OCR on it first")
     text = "".join(piece.text for piece in pieces[:2000])
-    if sum(map(str.isalpha, text)) < 0.3 * len(text):
-        raise FileError(path, "its text layer is unreadable (fonts without letters); run OCR on it")
+    if len(_GARBLED.findall(text)) > 0.02 * len(text) + 2:
+        raise FileError(
+            path, "its text layer is garbled (the fonts name no letters); run OCR on it"
+        )
     note = f"{scanned} of the PDF's {len(pages)} pages are pictures without text and were not read."
     return _lines([page for page in pages if page], pieces), (note,) if scanned else ()
 
@@ -149,7 +153,7 @@ def _lines(pages: list[list[_Piece]], pieces: list[_Piece]) -> list[Line]:
     pitch, left = _pitch(pieces), min(piece.x for piece in pieces)
     size = median(piece.size for piece in pieces for _ in range(1 + len(piece.text) // 20))
     columns = [_rows(column) for page in pages for column in _columns(page, size)]
-    steps = (b[0].y - a[0].y for rows in columns for a, b in zip(rows, rows[1:], strict=False))
+    steps = (b[0].y - a[0].y for rows in columns for a, b in itertools.pairwise(rows))
     leading = percentile((round(10 * step) for step in steps if step > 0.8 * size), 0.2) / 10
     leading = leading if size * 0.8 < leading < size * 1.75 else size
     lines = []
@@ -195,7 +199,7 @@ def _rows(pieces: list[_Piece]) -> list[list[_Piece]]:
 
 def _row_text(row: list[_Piece], pitch: float) -> str:
     parts = [row[0].text]
-    for before, piece in zip(row, row[1:], strict=False):
+    for before, piece in itertools.pairwise(row):
         if piece.text != before.text or piece.x - before.x > pitch:  # else bold, struck twice
             parts += [" " * min(_WIDEST, round((piece.x - before.end) / pitch) - 1), piece.text]
     text = "".join(parts)

@@ -27,6 +27,7 @@ class _Habits:
     speech_indented: bool
     blank_above: bool
     blank_below: bool
+    colons: bool
 
 
 def looks_like_name(text: str, any_case: bool = False) -> bool:
@@ -118,6 +119,7 @@ def _habits(lines: Sequence[Line], candidates: list[int], taken: set[int]) -> _H
         speech_indented=usually(sum(after.indent >= margin + COLUMN for _, after in pairs), 0.8),
         blank_above=usually(sum(cue.gap > 0 for cue, _ in pairs), 0.8),
         blank_below=blank_below and len(pairs) > 3,
+        colons=usually(sum(cue.text.endswith(":") for cue, _ in pairs)),
     )
 
 
@@ -130,11 +132,14 @@ def _evidence(before: Line | None, line: Line, after: Line, habits: _Habits) -> 
     score += 2 * (after.text[0] == "(")
     score -= 5 * (headings.is_camera(name) and not voiced)
     score -= 2.5 * (name.endswith(".") and not _ABBREVIATED.search(name))
-    score -= 1.5 * (line.text.endswith(":") and speeches < 3) + (name.count(" ") > 2)
+    score -= 1.5 * (line.text.endswith(":") != habits.colons and speeches < 3)
+    score -= name.count(" ") > 2
     score -= 2 * after.text[0].islower() + (after.text.isupper() and len(after.text) > 20)
 
     if line.indent >= after.indent + COLUMN:
         score += 2
+    elif habits.cues_indented and speeches < 2 and after.text.isupper():
+        score -= 3  # a centred title
     if habits.cues_indented and line.indent < habits.margin + COLUMN:
         score -= 2 if voiced or after.indent > line.indent else 4
     if habits.speech_indented:

@@ -6,21 +6,20 @@ from collections.abc import Iterator
 from engine.documents.lines import visible
 from engine.screenplay import headings
 from engine.screenplay.blocks import Block, Draft, Role
+from engine.screenplay.cues import looks_like_name
 
 _TITLE_KEY = re.compile(
     r"\s*(?:title|credit|authors?|source|draft date|date|contact|copyright|notes|revision"
-    r"|format|episode|series|font|header|footer|watermark)\s*:",
+    r"|format|episode|series|font|header|footer|watermark)\s*[:：]",
     re.IGNORECASE,
 )
 _MARKUP = re.compile(r"^(?:\.[^\W\d]|[!@~]\w|> ?\w)|#[\w.-]+#$|\^$|^/\*", re.MULTILINE)
-_ESCAPE = re.compile(r"\\([\\*_\[\]#/^])")
-_EMPHASIS = [
-    re.compile(rf"{mark}(?=[^\s{char}])([^{char}]*[^\s{char}]){mark}")
-    for mark, char in [(r"\*", "*"), (r"\*", "*"), (r"\*", "*"), ("_", "_")]
-]
+_ESCAPE = re.compile(r"\\([\\*_\[\]#/^=~(])")
+_STARRED = re.compile(r"\*(?=[^\s*])([^*]*[^\s*])\*")
+_UNDERLINED = re.compile(r"(?<!\w)_(?=[^\s_])([^_]*[^\s_])_(?!\w)")
 _SHELTER = 0xF0000  # escaped characters wait in this private plane while markup is removed
 _HIDDEN = "\0"  # stands where a note or the boneyard was
-_SCENE_NUMBER = re.compile(r"#[\w.-]+#$")
+_SCENE_NUMBER = re.compile(r"#[^#\s]+#$")
 
 Row = tuple[int, str]  # a line's number and its text
 
@@ -49,12 +48,20 @@ def _hide(text: str, opening: str, closing: str) -> str:
     """Blanks out each comment but keeps its lines, so that line numbers hold."""
     parts, at = [], 0
     while (start := text.find(opening, at)) >= 0 and (end := text.find(closing, start + 2)) >= 0:
-        again = text.find(opening, start + 2, end)
-        if opening == "[[" and again >= 0:  # the first note was never closed
-            start = text.rfind(opening, start, end)
-        parts += [text[at:start], _HIDDEN, f"\n{_HIDDEN}" * text.count("\n", start, end)]
+        if opening == "[[":
+            start = text.rfind(opening, start, end)  # any before it was never closed
+        if opening == "[[" and "\n\n" in text[start:end] and not _is_on_heading(text, start):
+            parts.append(text[at : end + 2])
+        else:
+            parts += [text[at:start], _HIDDEN, f"\n{_HIDDEN}" * text.count("\n", start, end)]
         at = end + 2
     return "".join([*parts, text[at:]])
+
+
+def _is_on_heading(text: str, at: int) -> bool:
+    """A blank line ends a note, but Fade In exports its scene notes with blank lines in them."""
+    row = text[max(0, at - headings.LONGEST) : at].rpartition("\n")[2]
+    return bool(row) and _is_heading(row)
 
 
 def _paragraphs(text: str) -> Iterator[list[Row]]:
@@ -79,14 +86,14 @@ def _keeps_speech_open(paragraph: list[Row], rows: list[str], number: int) -> bo
         return False
     stray = rows[paragraph[0][0]].endswith("  ")
     after = rows[number + 1].strip() if number + 1 < len(rows) else ""
-    return not stray and not headings.is_heading(after)
+    return not (stray or headings.is_heading(after) or looks_like_name(after))
 
 
 def _title(rows: list[str]) -> str:
     words: list[str] = []
     in_title = False
     for row in rows:
-        if key := re.match(r"([\w ]{1,20}):", row):
+        if key := re.match(r"([\w ]{1,20})[:：]", row):
             in_title, row = key[1].strip().lower() == "title", row[key.end() :]
         if in_title:
             words += _plain(row).split()
@@ -137,15 +144,18 @@ def _is_heading(row: str) -> bool:
 def _is_cue(row: str) -> bool:
     if row[0] == "@":
         return len(row) > 1
-    return row[0] not in "!>~" and row.partition("(")[0].isupper()
+    name = row.partition("(")[0]
+    if name.upper() == name.lower():  # a script without capitals, such as Chinese or Arabic
+        return len(name) < 16 and looks_like_name(row)
+    return row[0] not in "!>~" and name.isupper()
 
 
 def _speech(rows: list[str]) -> Iterator[tuple[Role, str]]:
-    texts = [_plain(row.removeprefix("~")) for row in rows]
+    texts = [_plain(row.removeprefix("~")).strip() for row in rows]
     start = 0
     while start < len(texts):
         length = 0
-        if texts[start].startswith("("):
+        if texts[start].startswith("(") and rows[start][0] < chr(_SHELTER):
             closing = (n for n, text in enumerate(texts[start : start + 8], 1) if ")" in text)
             length = next(closing, 0)
         aside = " ".join(texts[start : start + length])
@@ -165,7 +175,7 @@ def _unforced(row: str) -> str:
 
 def _plain(text: str) -> str:
     if "*" in text or "_" in text:
-        for emphasis in _EMPHASIS:
+        for emphasis in (_STARRED, _STARRED, _STARRED, _UNDERLINED):
             text = emphasis.sub(r"\1", text)
     if text.isascii():
         return text

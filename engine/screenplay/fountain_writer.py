@@ -3,9 +3,10 @@
 import re
 from itertools import groupby
 
+from engine.screenplay.headings import is_heading
 from engine.screenplay.model import Element, Screenplay
 
-_MARKUP = re.compile(r"[\\*_]|(?<=\[)\[")
+_MARKUP = re.compile(r"[\\*_]|(?<=\[)\[|^[#=~]|#$")
 _UNKNOWN_SPEAKER = "VOICE"
 
 
@@ -29,13 +30,16 @@ def _speaker(element: Element) -> str | None:
 
 
 def _speeches(speaker: str, elements: list[Element]) -> list[str]:
-    plain = speaker.isupper() and re.fullmatch(r"[\w' ]+", speaker)
+    plain = speaker.isupper() and re.fullmatch(r"[\w' ]+", speaker) and not is_heading(speaker)
     cue = ("" if plain else "@") + _escape(speaker)
     speeches: list[str] = []
     for before, element in zip([None, *elements], elements, strict=False):
         if before is None or before.kind == element.kind == "dialogue":
             speeches.append(cue)
-        speeches[-1] += f"\n{_escape(element.text)}"
+        text = _escape(element.text)
+        speeches[-1] += (
+            f"\n\\{text}" if element.kind == "dialogue" and text[:1] == "(" else f"\n{text}"
+        )
     return speeches
 
 

@@ -1,5 +1,6 @@
 """What stands before and after the story: title page, cast and set lists, a website's clutter."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -32,6 +33,7 @@ _LIST = re.compile(
 _THE_END = re.compile(r"\W*(?:T ?H ?E +E ?N ?D|FIN|ENDE)\W*", re.IGNORECASE)
 _LONGEST_FRONT = 300  # lines
 _LONGEST_TITLE_PAGE = 90
+_LONGEST_EPIGRAPH = 25
 _LONGEST_BACK = 80
 
 
@@ -54,6 +56,8 @@ def _story_start(lines: Sequence[Line]) -> int:
         is_title = first is not None and len(front) == first <= 3
         return len(front) if is_title and not any(map(_is_prose, front)) else 0
     start = credits[-1] + 1
+    if first == len(front) > start + _LONGEST_EPIGRAPH and _OPENING.match(lines[first].text):
+        return first
     return next((i for i in range(start, len(front)) if _starts_prose(lines, i)), len(front))
 
 
@@ -117,7 +121,7 @@ def _story_end(lines: Sequence[Line]) -> int:
             rest = lines[index + 1 :]
             goes_on = any(
                 looks_like_name(cue.text) and not after.gap and ends_sentence(after.text)
-                for cue, after in zip(rest, rest[1:], strict=False)
+                for cue, after in itertools.pairwise(rest)
             )
             return len(lines) if goes_on else index + 1
     return len(lines)

@@ -24,7 +24,8 @@ _LEFT_NUMBER = re.compile(
 _BOTH_NUMBERS = re.compile(rf"({_NUMBER})\.?\s*(\D.*?)\s*\1\.?")
 _RIGHT_NUMBER = re.compile(rf"(?:\s\s+|(?<=DAY) |(?<=NIGHT) ){_NUMBER}\.?$|\s*#[\w.-]+#$")
 _PLACE = re.compile(
-    rf"(?:{_SHORT_PLACE})(?:[.:/,]|\s|-(?!\w*[a-z]))|(?:I/E|E/I)\b|[内內外]景|[○◯〇]\s*\w|S#\s?\d",
+    rf"(?:{_SHORT_PLACE})(?:[.。:/,]|\s|-(?!\w*[a-z]))|(?:I\.?/E|E\.?/I)\b"
+    r"|[内內外]景|[○◯〇]\s*\w|S#\s?\d",
     re.IGNORECASE,
 )
 _CAPITAL_PLACE = re.compile(rf"(?:{_LONG_PLACE})\b|(?:{_DOTTED_PLACE})\.\s*[^\W\d]|EST\s+[^\W\d]")
@@ -37,7 +38,8 @@ _TIMED = re.compile(
     rf"\w.*(?:[-–—/]|\.\s)\s*(?:(?:EARLY|LATE|NEXT|SAME|THAT) )?(?:{_TIME})\.?(?:\s*\(.*\))?$"
 )
 _BURIED = re.compile(
-    rf"(?:(?:TO|IN|ON):|[a-z][.!?] |^[^A-Z\d(\[*]{{1,4}} )\s*((?:{_NUMBER}\s+)?(?:INT|EXT)\.[^a-z]+)$"
+    rf"(?:(?:TO|IN|ON):|[a-z][.!?] |^[^A-Z\d(\[*]{{1,4}} )\s*"
+    rf"((?:{_NUMBER}\s+)?(?:INT|EXT)\.[^a-z]+)$"
 )
 _ENDS_IN_TIME = re.compile(rf"\b(?:{_TIME})\W*$", re.IGNORECASE)
 _SCENE_LABEL = re.compile(
@@ -102,7 +104,11 @@ def names_place(words: str) -> bool:
     if len(words) > LONGEST:
         return False
     if _PLACE.match(words):
-        return words[:3].isupper() or words[3:4] in "./" or bool(_ENDS_IN_TIME.search(words))
+        return (
+            words[:3] == words[:3].upper()
+            or words[3:4] in "./"
+            or bool(_ENDS_IN_TIME.search(words))
+        )
     if _CAPITAL_PLACE.match(words):
         return words.isupper() or bool(_SPELLED_PLACE.match(words))
     return bool(_SPELLED_PLACE.match(words) and _ENDS_IN_TIME.search(words))

@@ -16,7 +16,7 @@ _MAIN_PART = 20  # speeches
 def speaker_of(cue: str) -> str:
     """The name without (V.O.), (CONT'D) and the like."""
     cue = cue[:_LONGEST_CUE].upper().replace("’", "'")
-    name = " ".join((re.split(r"[(\[（]", cue)[0] or cue).split()).strip(" :^*•")
+    name = " ".join((re.split(r"[(\[]", cue)[0] or cue).split()).strip(" :^*•")
     for _ in range(2):
         name = _EXTENSION.sub("", name)
     return name

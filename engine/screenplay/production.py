@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.documents.furniture import remove, without_furniture
-from engine.documents.lines import Line, percentile
+from engine.documents.lines import Line, is_wrapped, percentile
 from engine.screenplay import headings
 from engine.screenplay.cues import looks_like_name
 
@@ -24,7 +24,7 @@ _COLUMN_GAP = re.compile(r"\s{2,}")
 
 def tidy(lines: Sequence[Line]) -> list[Line]:
     lines = _without_stars(lines)
-    _single_space(lines)
+    _even_spacing(lines)
     lines = [part for line in lines for part in _heading_apart(line)]
     lines = remove(lines, {i for i, line in enumerate(lines) if _is_page_mark(line)})
     return _one_column(without_furniture(lines, _is_content))
@@ -55,7 +55,8 @@ def _without_stars(lines: Sequence[Line]) -> list[Line]:
     kept, gap, turn = [], 0, False
     for line in lines:
         text = _TAG.sub("", line.text) if "<" in line.text else line.text
-        if text.endswith("*") and (text.count("*") == 1 or text.rstrip("*")[-1:] in ("", " ")):
+        is_apart = text.count("*") == 1 or text.rstrip("*")[-1:] in ("", " ")
+        if text.endswith("*") and is_apart and text.count("*") < 3:  # three mark a break
             text = text.rstrip("* ")
         if text.startswith("* ") and "*" not in text[1:]:
             text = " " + text[1:]
@@ -80,11 +81,14 @@ def _heading_apart(line: Line) -> list[Line]:
     return [replace(line, text=line.text[:at].rstrip()), heading] if at > 5 else [heading]
 
 
-def _single_space(lines: Sequence[Line]) -> None:
+def _even_spacing(lines: Sequence[Line]) -> None:
     run_on = [line.gap for line in lines if line.text[0].islower()]
     if len(run_on) > max(2, 0.05 * len(lines)) and (spacing := percentile(run_on, 0.3)):
         for line in lines:
             line.gap //= spacing + 1
+    elif sum(line.gap > 0 for line in lines) < 0.05 * len(lines) and not is_wrapped(lines):
+        for line in lines:
+            line.gap = 1  # each line is a paragraph
 
 
 def _one_column(lines: Sequence[Line]) -> list[Line]:
@@ -103,9 +107,9 @@ def _one_column(lines: Sequence[Line]) -> list[Line]:
 def _side_by_side(lines: Sequence[Line], start: int) -> tuple[int, list[Line]] | None:
     """Where two speeches that begin at `start` end, and their lines one after the other."""
     cue = lines[start]
-    if "    " not in cue.text or len(cue.text) > 100 or headings.is_heading(cue.text):
+    if "   " not in cue.text or len(cue.text) > 100 or headings.is_heading(cue.text):
         return None
-    names = re.split(r"\s{4,}(?!\s|\()", cue.text)
+    names = re.split(r"\s{3,}(?!\s|\()", cue.text)
     if len(names) != 2 or not all(map(looks_like_name, names)):
         return None
     end = start + 1

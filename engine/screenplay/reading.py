@@ -14,6 +14,7 @@ from engine.screenplay.blocks import Draft
 from engine.screenplay.fountain import looks_like_fountain, read_fountain
 from engine.screenplay.model import Screenplay
 from engine.screenplay.names import speaker_of
+from engine.screenplay.production import is_page_mark
 from engine.screenplay.transcript import read_transcript
 from engine.screenplay.typed import read_typed
 from media.errors import FileError
@@ -65,9 +66,12 @@ def _draft(path: Path, document: Document) -> Draft:
     if styled.is_trelby(text):
         return styled.read_trelby(text)
     is_named_fountain = path.suffix.lower() in _FOUNTAIN_SUFFIXES
-    if not is_named_fountain and not looks_like_fountain(text):
+    if not (is_named_fountain or looks_like_fountain(text)) or _is_paginated(document):
         return read_typed(document.lines)
-    fountain = replace(read_fountain(text), declared=is_named_fountain and _has_markup(text))
+    fountain = read_fountain(text)
+    # Any text is valid Fountain, but pages of plain action are an essay under the wrong name.
+    is_essay = len(text) > 1000 and all(block.role == "action" for block in fountain.blocks)
+    fountain = replace(fountain, declared=is_named_fountain and not is_essay)
     if _speeches(fountain).total() > len(document.lines) / 12:
         return fountain
     # Few speeches: this may be a transcript, or typed text that lacks Fountain's blank lines.
@@ -75,10 +79,10 @@ def _draft(path: Path, document: Document) -> Draft:
     return typed if _recurring(typed) > 2 * _speeches(fountain).total() + 3 else fountain
 
 
-def _has_markup(text: str) -> bool:
-    return (
-        re.search(r"(?m)^\s*(?:[!>=#~]|Title:|[A-Z ]+TO:)|\[\[|/\*|\*\w", text[:5000]) is not None
-    )
+def _is_paginated(document: Document) -> bool:
+    """Fountain has no pages, so such text was copied from a printed script."""
+    marks = (is_page_mark(line.text) and line.text.isupper() for line in document.lines)
+    return sum(marks) > 1 and not looks_like_fountain(document.text or "")
 
 
 def _is_subtitles(document: Document) -> bool:

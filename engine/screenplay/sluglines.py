@@ -100,7 +100,8 @@ def _worded_role(before: Line | None, line: Line, words: str, margin: int) -> Ro
         return None
     if headings.is_transition(text) and not (mid_sentence and _same_column(before, line)):
         return "transition"
-    if text[-1] == ":" and line.indent > margin + _FAR_RIGHT and len(text) < 30:
+    ends_as_one = text[-1] == ":" or (text[-1] == "." and text.isupper() and not joined)
+    if ends_as_one and line.indent > margin + _FAR_RIGHT and len(text) < 30:
         return "transition"
     if headings.is_loose_heading(words) and line.indent < margin + 2 * COLUMN:
         return None if mid_sentence and _same_column(before, line) else "heading"

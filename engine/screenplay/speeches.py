@@ -25,6 +25,7 @@ class _Habits:
     margin: int
     indent_odds: dict[int, float]
     speech_width: int | None  # None where speech is as wide as action
+    spaced: bool  # blank lines stand inside a speech too
     blank_after: bool = False
 
 
@@ -61,6 +62,7 @@ def _habits(runs: Sequence[Sequence[Line]], action: Sequence[Line], names: set[s
         margin=percentile((line.indent for line in action or everything), 0.4 if action else 0),
         indent_odds=indent_odds,
         speech_width=width if narrow else None,
+        spaced=sum(line.gap > 0 for line in speech) > 0.6 * len(speech),
     )
 
 
@@ -76,7 +78,8 @@ def _best_path(run: Sequence[Line], habits: _Habits) -> list[bool]:
         before, line = run[index - 1], run[index]
         in_brackets = not line.gap and _leaves_bracket_open(before.text, in_brackets)
         after = run[index + 1] if index + 1 < len(run) else None
-        if _leads_on(before, line, index == 1) or (after and _leads_on(line, after, False)):
+        leads_on = _leads_on(before, line, index == 1 or habits.spaced)
+        if leads_on or (after and _leads_on(line, after, habits.spaced)):
             stop, stay = -4.0, 0.0
         else:
             stop, stay = _boundary(before, line, column is not None, habits)
@@ -92,11 +95,11 @@ def _best_path(run: Sequence[Line], habits: _Habits) -> list[bool]:
     return path[::-1]
 
 
-def _leads_on(line: Line, after: Line, first: bool) -> bool:
+def _leads_on(line: Line, after: Line, over_blank: bool) -> bool:
     """Whether this is a parenthetical with more of the speech to come."""
     if line.text[0] != "(" or line.text[-1] != ")":
         return False
-    return first or not after.gap or line.indent >= after.indent + COLUMN
+    return over_blank or not after.gap or line.indent >= after.indent + COLUMN
 
 
 def _leaves_bracket_open(text: str, was_open: bool) -> bool:

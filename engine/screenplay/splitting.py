@@ -21,7 +21,7 @@ _TOPIC_WORD = re.compile(r"\w{4,}")
 _TOO_LONG = 1500  # words to a marked scene, on average; real scripts have about 200
 _SHORTEST = 50  # words in a guessed scene
 _LONGEST = 700
-_SURE = 0.8  # the score that starts a scene
+_SURE = 0.65  # the score that starts a scene
 _SPEECHES_COMPARED = 5
 _PARAGRAPHS_COMPARED = 10
 
@@ -70,9 +70,8 @@ def _scores(paragraphs: Sequence[_Paragraph]) -> list[float]:
     speakers = [paragraphs[at].block.text for at in spoken]
     topics = [set(_TOPIC_WORD.findall(" ".join(p.texts).lower())) for p in paragraphs]
     spread = Counter(word for topic in topics for word in topic)
-    topics = [
-        {word for word in topic if 1 < spread[word] < 0.03 * len(topics) + 3} for topic in topics
-    ]
+    telling = {word for word, count in spread.items() if 1 < count < 0.03 * len(topics) + 3}
+    topics = [topic & telling for topic in topics]
     scores = [0.0]
     for at in range(1, len(paragraphs)):
         turn = bisect_left(spoken, at)

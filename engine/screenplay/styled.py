@@ -1,6 +1,7 @@
 """Formats whose paragraphs say what they are: Final Draft, Fade In, Trelby, and styled documents."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _STYLES: dict[Role, str] = {
-    "omitted": r"note|cast ?list|outline|summary|synopsis|section|title-?page|sequence",
+    "omitted": r"\bnotes?\b|cast ?list|outline|summary|synopsis|^section|title-?page|sequence|^h[1-5]$",
     "heading": r"scene[ _-]?head|slug|^h6",
     "parenthetical": r"parenthe",
     "cue": r"character",
@@ -22,7 +23,7 @@ _STYLES: dict[Role, str] = {
     "transition": r"transition",
     "break": r"(?:new|end of) act|act break|cold opening|teaser",
     "shot": r"\bshot",
-    "action": r"action|description",
+    "action": r"\baction\b|scene description",
 }
 _TRELBY_STYLES = {"\\": "slug", ".": "action", "_": "character", ":": "dialogue"}
 _TRELBY_STYLES |= {
@@ -38,8 +39,12 @@ Paragraph = tuple[str, str]  # style and text
 
 
 def has_script_styles(lines: Sequence[Line]) -> bool:
-    roles = [_role(line.style) for line in lines]
-    return "cue" in roles or ("heading" in roles and sum(map(bool, roles)) > 0.6 * len(roles))
+    roles = Counter(_role(line.style) for line in lines)
+    if roles["cue"] and roles["dialogue"]:
+        return roles[None] < 0.75 * len(lines)
+    return roles[None] < 0.4 * len(lines) and any(
+        map(roles.get, ("heading", "action", "transition"))
+    )
 
 
 def read_styled(lines: Sequence[Line]) -> Draft:
@@ -108,7 +113,9 @@ def _blocks(paragraphs: Iterable[Paragraph]) -> Iterator[Block]:
         role, text = _role(style) or "action", text.strip()
         if not text or (is_page_mark(text) and (text.isupper() or role == "cue")):
             continue
-        if role in ("action", "shot"):  # writers do not always pick the style
+        if role == "omitted" and style.startswith("h") and headings.is_heading(text):
+            role = "heading"
+        elif role in ("action", "shot"):  # writers do not always pick the style
             role = "heading" if text.isupper() and headings.is_heading(text) else role
             role = "transition" if headings.is_transition(text) else role
             role = "break" if headings.is_act_break(text) else role
