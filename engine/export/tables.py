@@ -6,7 +6,7 @@ from engine.alignment.model import Placement
 from engine.analysis import Analysis
 from engine.export import names
 from engine.export.excerpt import key_lines
-from engine.recap import Recap
+from engine.recap import Clip, Recap
 from media.spreadsheet import to_csv
 
 _COLUMNS = (
@@ -49,15 +49,19 @@ def recap_csv(analysis: Analysis, recap: Recap) -> str:
         (
             scene,
             names.heading(analysis, scene),
-            *([_tidy(t) for c in clips for t in (c.start, c.end, c.end - c.start)] or [None] * 3),
+            *(_times(clips[0]) if clips else ("", "", "")),
             round(analysis.story.scores[scene], 4),
-            round(_placement(analysis, scene).confidence, 4) if clips else None,
+            round(_placement(analysis, scene).confidence, 4) if clips else "",
             " and ".join(names.turning_points(analysis, scene).values()),
             "".join(line.text for line in key_lines(analysis, scene, clips, 1)),
         )
         for scene, clips in parts
     ]
     return to_csv([_COLUMNS, *rows])
+
+
+def _times(clip: Clip) -> tuple[float, float, float]:
+    return _tidy(clip.start), _tidy(clip.end), _tidy(clip.end - clip.start)
 
 
 def _placement(analysis: Analysis, scene: int) -> Placement:

@@ -1,6 +1,7 @@
 """Splitting scenes into beats: the smallest pieces that a recap takes or leaves whole."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +17,13 @@ LEAD_IN, LEAD_OUT = 0.25, 0.35  # seconds of air around speech
 LONGEST_PAUSE = 2.5  # a longer silence is action, which makes beats of its own
 SILENT_BEAT = 4.0
 ANSWER_WITHIN = 5.0
-BRISK_PACE = 16.0  # characters a second; slower speech tells less in its time
+BRISK_PACE = 16.0  # characters a second
+BRISK_SENTENCE = 1.5  # seconds
 DEFAULT_SCORE = 0.5  # for every line, when lines have not been scored
 UNSCRIPTED_WORTH = 0.6  # of the scene's mean; such speech may belong to another scene
-SILENT_WORTH = 0.3  # of the mean score of the action that the script has there
+SILENT_WORTH = 0.2  # of the mean score of the action that the script has there
 UNANSWERED_WORTH = 0.2
+_NEXT_SENTENCE = re.compile(r"[.?!]\s+[A-Z]")
 
 
 @dataclass(slots=True, eq=False)
@@ -140,9 +143,17 @@ class BeatFinder:
         if (allowed := self._allowed_around(speech)) is None:
             return None
         text = self._text(scene, speech)
-        pace = min(max(len(text) / (end - start) / BRISK_PACE, 0.5), 1.0)
-        worth = pace * self._speech_worth(scene, speech)
+        worth = self._briskness(scene, speech, text) * self._speech_worth(scene, speech)
         return Beat(max(padded[0], allowed[0]), min(padded[1], allowed[1]), worth, text)
+
+    def _briskness(self, scene: int, speech: Span, text: str) -> float:
+        """Up to 1. Slow speech and long sentences tell less in their time."""
+        elements = self._analysis.screenplay.scenes[scene].elements
+        written = [elements[line].text for line, _ in _lines_in(self._placements[scene], speech)]
+        sentences = sum(1 + len(_NEXT_SENTENCE.findall(line)) for line in written or [text])
+        seconds = speech[1] - speech[0]
+        pace = min(max(len(text) / seconds / BRISK_PACE, 0.5), 1.0)
+        return pace * math.sqrt(min(BRISK_SENTENCE * sentences / seconds, 1.0))
 
     def _speech_worth(self, scene: int, speech: Span) -> float:
         rates = self._rates[scene]

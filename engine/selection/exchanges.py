@@ -168,11 +168,13 @@ class _Cut:
         return seconds
 
     def _fits(self, exchange: Exchange, cleanly: bool) -> bool:
-        """Cleanly: what is left over is enough for another exchange, or too little to matter."""
+        """Cleanly: it does not drag, and leaves enough for another or too little to matter."""
         if not self._chosen.isdisjoint(exchange.beats):
             return False
-        left = self.spare - self._cost(exchange)
-        return left >= 0 and not (cleanly and self._slack < left < SHORTEST_EXCHANGE)
+        seconds = self._cost(exchange)
+        left = self.spare - seconds
+        drags = seconds > 2 * LONGEST_EXCHANGE * self._scale
+        return left >= 0 and not (cleanly and (drags or self._slack < left < SHORTEST_EXCHANGE))
 
     def _merit(self, exchange: Exchange) -> float:
         beats = exchange.beats

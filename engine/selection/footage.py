@@ -1,16 +1,29 @@
 """Facts about footage that every kind of recap respects."""
 
+import math
 from collections.abc import Iterable, Mapping
 
 from engine.alignment.model import Alignment, Span
 from engine.recap import Clip
-from engine.selection.spans import SLIVER, merge
+from engine.selection.spans import SLIVER
+
+_SLIGHT_OVERLAP = 0.11  # seconds
+_LONG_STRETCH = 8.0
 
 
 def spoken(alignment: Alignment) -> list[Span]:
     """The stretches that no cut may fall inside: cues and lines, joined where they overlap."""
-    cues = [(cue.start, cue.end) for cue in alignment.cues]
-    return merge(cues + [(line.start, line.end) for s in alignment.scenes for line in s.lines])
+    spans = [(cue.start, cue.end) for cue in alignment.cues]
+    spans += [(line.start, line.end) for scene in alignment.scenes for line in scene.lines]
+    stretches: list[Span] = []
+    first = last = -math.inf
+    for start, end in sorted(span for span in spans if span[1] > span[0]):
+        # In some subtitles every cue laps the next by a frame or two, which would join them all.
+        if start >= last or (last - start <= _SLIGHT_OVERLAP and start - first > _LONG_STRETCH):
+            stretches.append((first, min(last, start)))
+            first = start
+        last = max(last, end)
+    return [*stretches, (first, last)][1:]
 
 
 def playing_order(footage: Mapping[int, Iterable[Span]]) -> list[Clip]:

@@ -83,7 +83,9 @@ class Timeline:
 
     def frame_at(self, seconds: float) -> int:
         """The first frame that starts at or after this time."""
-        tolerance = min(self.tick / 2, 0.0005) if self.tick.numerator == 1 else 0  # as in a cut
+        tolerance = (
+            min(float(self.tick) / 2, 0.0005) if self.tick.numerator == 1 else 0
+        )  # as in a cut
         time = seconds - self.info.picture_start - max(tolerance, 1e-6)
         frame = round(time * self.rate)
         if math.floor(frame / self.rate / self.tick + Fraction(1, 2)) * self.tick < time:

@@ -82,6 +82,19 @@ def test_a_cue_that_is_not_in_the_script_is_not_split_either():
     assert clip.start <= 0.5 and clip.end >= 9.5
 
 
+def test_cues_that_all_lap_the_next_by_a_frame_can_still_be_cut_between():
+    lines = [(3.0 * n, 3.0 * n + 3.04, f"Line{n}.", n % 7 / 7) for n in range(100)]
+    recap = select(analysis_of([([(0, 301)], lines)]), Request(duration=60))
+    assert 0.9 * 60 <= recap.seconds <= 60
+    assert all(clip.start % 3 == 0 for clip in recap.clips)
+
+
+def test_one_long_speech_does_not_take_over():
+    speech = [(0, 71)], [(0.5, 70, "On and on. " * 120, 1.0)]
+    episode = analysis_of([speech, *(talk(80 + 30 * n) for n in range(8))], points=[0] * 5)
+    assert 0 not in select(episode, Request(duration=120)).scenes
+
+
 def test_a_line_is_not_repeated():
     scenes = [talk(30 * n, scores=[0.9, 0.1, 0.1, 0.1, 0.6]) for n in range(2)]
     for _, lines in scenes:

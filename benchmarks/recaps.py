@@ -1,0 +1,76 @@
+"""How well and how fast timed recaps are chosen on real scripts and subtitles.
+
+python -m benchmarks.recaps DATA/alignment/csi DATA/alignment/films
+"""
+
+import time
+from pathlib import Path
+from statistics import median
+
+import click
+
+from cli.console import PATH, print_notes
+from cli.research.report import print_rows
+from engine.analysis import Analysis
+from engine.pipeline import analyze
+from engine.recap import Request
+from engine.selection import format_time, select
+from engine.sources import Sources
+from media.errors import StorycutError
+
+TARGETS = (15, 30, 120, 600, 1200)
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=PATH)
+def main(folders: tuple[Path, ...]) -> None:
+    """Each folder's subfolders hold subtitles.srt, and final.fountain or script.txt."""
+    rows = {}
+    for folder in folders:
+        analyses = [found for path in sorted(folder.iterdir()) if (found := _analyze(path))]
+        for target in TARGETS:
+            rows[f"{folder.name} {format_time(target)}"] = _row(analyses, target)
+    print_rows(rows, as_json=False)
+
+
+def _analyze(folder: Path) -> Analysis | None:
+    script = next(p for name in ("final.fountain", "script.txt") if (p := folder / name).exists())
+    try:
+        return analyze(Sources(script, subtitles=folder / "subtitles.srt"))
+    except StorycutError as error:
+        print_notes([f"Left out: {error}"])
+        return None
+
+
+def _row(analyses: list[Analysis], target: float) -> dict[str, object]:
+    fills, scenes, milliseconds = [], [], []
+    split = covered = points = 0
+    for analysis in analyses:
+        assert analysis.alignment
+        start = time.thread_time()
+        recap = select(analysis, Request(duration=target))
+        milliseconds.append(1000 * (time.thread_time() - start))
+        fills.append(100 * recap.seconds / target)
+        scenes.append(len(recap.scenes))
+        placed = analysis.alignment.scenes
+        spoken = [(cue.start, cue.end) for cue in analysis.alignment.cues]
+        spoken += [(line.start, line.end) for scene in placed for line in scene.lines]
+        edges = [edge for clip in recap.clips for edge in (clip.start, clip.end)]
+        split += sum(any(first < edge < last for first, last in spoken) for edge in edges)
+        speaking = {scene for scene in analysis.story.turning_points if placed[scene].lines}
+        points += len(speaking)
+        covered += len(speaking.intersection(recap.scenes))
+    return {
+        "titles": len(analyses),
+        "least fill %": min(fills),
+        "most fill %": max(fills),
+        "fewest scenes": min(scenes),
+        "cuts in a line": split,
+        "turning points %": 100 * covered / points,
+        "median ms": median(milliseconds),
+        "most ms": max(milliseconds),
+    }
+
+
+if __name__ == "__main__":
+    main()
