@@ -24,8 +24,9 @@ def run(files: list[Path]) -> int:
 
 
 def start() -> tuple["QApplication", "MainWindow"]:
-    check_system()
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
+    check_system()
+    from PySide6.QtCore import QTimer
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -36,6 +37,7 @@ def start() -> tuple["QApplication", "MainWindow"]:
     app.setWindowIcon(QIcon(str(ICON)))
     window = MainWindow()
     window.show()
+    QTimer.singleShot(0, window, window.settle_in)
     sys.excepthook = lambda kind, error, trace: _report(window, error)
     # Each call from Qt into Python waits this long for a background thread to give way.
     sys.setswitchinterval(0.0005)

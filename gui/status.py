@@ -54,6 +54,9 @@ class StatusBar(QStatusBar):
             failed=lambda error: self._name_device("unavailable", sentence(error)),
         )
 
+    def shut_down(self) -> None:
+        self._poll.stop()
+
     def _name_device(self, name: str, detail: str = "Change it in Preferences.") -> None:
         self.device.setText(f"Device: {name}")
         self.device.setToolTip(tooltip(detail))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QTimer
+from PySide6.QtCore import QByteArray, QMimeData
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -50,11 +50,16 @@ class MainWindow(QMainWindow):
         self.files.changed.connect(self._turn_page)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._turn_page()
-        QTimer.singleShot(0, self, self._settle_in)
 
     @property
     def recent(self) -> list[list[Path]]:
         return [[Path(name) for name in entry] for entry in self.preferences.recent if entry]
+
+    def settle_in(self) -> None:
+        """What can wait until the window is on screen."""
+        self.status.find_device()
+        self.session.media.start(tasks.warm_up)
+        self.files.offer_recovery()
 
     def open(self, paths: list[Path]) -> None:
         if paths[0].is_dir():
@@ -88,6 +93,7 @@ class MainWindow(QMainWindow):
         self.episode.shut_down()
         self.session.close()
         self.files.recovery.close()
+        self.status.shut_down()
 
     def _make_actions(self) -> None:
         make, files, key = partial(make_action, self), self.files, QKeySequence.StandardKey
@@ -121,11 +127,6 @@ class MainWindow(QMainWindow):
             room = self.screen().availableGeometry()
             width, height = _USUAL_SIZE
             self.resize(min(width, room.width()), min(height, room.height() - 40))
-
-    def _settle_in(self) -> None:
-        self.status.find_device()
-        self.session.media.start(tasks.warm_up)
-        self.files.offer_recovery()
 
     def _apply_theme(self) -> None:
         apply_theme(self.preferences.theme)

@@ -73,6 +73,13 @@ def mark(
     return ((start, end),)
 
 
+def frames_from(time: float, frames: int, frame: float) -> float:
+    """Matroska rounds times to milliseconds, and that error must not grow into a whole frame."""
+    time += frames * frame
+    exact = round(time / frame) * frame
+    return exact if abs(exact - time) < 0.001 else time
+
+
 def snap_points(alignment: Alignment, side: Side) -> list[float]:
     """Good places to cut: the edges of scenes, and before or after what is said."""
     edges = {time for scene in alignment.scenes for span in scene.spans for time in span}

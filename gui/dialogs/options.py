@@ -1,5 +1,6 @@
 """The choice of output format and its options, for one export or a whole batch."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
 
 from engine.export import FORMATS, TIMELINE_SUFFIXES, ExportOptions
@@ -13,6 +14,7 @@ def form() -> QFormLayout:
     layout = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     return layout
 
 

@@ -82,7 +82,7 @@ class EpisodeActions(QObject):
         self._editor.player.preview(not self._editor.player.previewing)
 
     def _mute(self) -> None:
-        self._editor.player.audio.setMuted(self.mute.isChecked())
+        self._editor.player.playback.set_muted(self.mute.isChecked())
 
     def _go_to_edge(self, side: str) -> None:
         if spans := self._editor.spans:

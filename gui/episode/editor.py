@@ -26,7 +26,7 @@ class Editor(QObject):
         self.session = session
         self.player = Player(self)
         self.scene = 0
-        self._fresh = True
+        self._parked_at: float | None = 0.0  # where the playhead was put, if the user has not
         session.opened.connect(self._start_over)
         session.changed.connect(self._follow_document)
         session.video_ready.connect(self._load_video)
@@ -45,7 +45,7 @@ class Editor(QObject):
         return self.document.spans_of(self.scene) if self.document else ()
 
     def select(self, scene: int, seek: bool = True) -> None:
-        self._fresh = False
+        self._parked_at = None
         self.scene = scene
         if seek and self.spans:
             self.player.show_edge(self.spans[0][0])
@@ -120,7 +120,7 @@ class Editor(QObject):
         index = min(
             range(len(spans)), key=lambda n: max(spans[n][0] - position, position - spans[n][1])
         )
-        time = spans[index][side == "out"] + frames * self.player.frame_seconds
+        time = editing.frames_from(spans[index][side == "out"], frames, self.player.frame_seconds)
         self.move_edge(index, side, time, gradual=True)
 
     def move_edge(self, index: int, side: Side, time: float, gradual: bool = False) -> None:
@@ -161,7 +161,7 @@ class Editor(QObject):
         )
 
     def _start_over(self) -> None:
-        self.scene, self._fresh = 0, True
+        self.scene, self._parked_at = 0, 0.0
         self.player.seek(0.0)
 
     def _load_video(self, video: Any, frame_seconds: float) -> None:
@@ -175,9 +175,10 @@ class Editor(QObject):
         self.player.duration = document.alignment.duration if document and document.alignment else 0
         self.player.set_clips(document.recap.clips if document else ())
         self.changed.emit()
-        untouched = self._fresh and not self.player.position and not self.player.speed
-        if document and document.complete and untouched and document.recap.scenes:
-            self.select(document.recap.scenes[0])
+        untouched = self._parked_at == self.player.position and not self.player.speed
+        if untouched and document and document.complete and not document.undo_steps:
+            self.select(next(iter(document.recap.scenes), 0))
+            self._parked_at = self.player.position
 
     def _follow_preview(self, seconds: float) -> None:
         if self.player.previewing and self.player.speed and self.document:

@@ -85,8 +85,8 @@ class EpisodePage(QWidget):
         for panel, stretch in ((self.scenes, 0), (self.viewer, 1), (script, 0)):
             across.addWidget(panel)
             across.setStretchFactor(across.count() - 1, stretch)
-        unit = self.fontMetrics().averageCharWidth()
-        across.setSizes([max(410, 58 * unit), 400, max(320, 46 * unit)])
+        line = self.fontMetrics().height()
+        across.setSizes([max(400, 25 * line), 400, max(310, 20 * line)])
         down = QSplitter(Qt.Orientation.Vertical, handleWidth=8, childrenCollapsible=False)
         down.addWidget(across)
         down.addWidget(strip)

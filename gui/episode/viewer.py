@@ -35,9 +35,9 @@ class Screen(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(outline, QColor("#0b0b0e"))
-            if frame.isValid():
+            if frame:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                frame.paint(painter, QRectF(self.rect()), QVideoFrame.PaintOptions())
+                frame.picture.paint(painter, QRectF(self.rect()), QVideoFrame.PaintOptions())
             else:
                 painter.setPen(QColor("#a0a4b4"))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -32,6 +32,7 @@ QPushButton, QComboBox, QLineEdit, QAbstractSpinBox {
     background: $panel; border: 1px solid $line; border-radius: 6px; padding: 5px 8px;
     selection-background-color: $accent; selection-color: white;
 }
+QAbstractSpinBox { padding: 3px 6px 4px 6px; }
 QAbstractSpinBox QLineEdit { border: none; padding: 0; background: transparent; }
 QPushButton { padding: 5px 14px; outline: none; }
 QPushButton:hover { background: $hover; }

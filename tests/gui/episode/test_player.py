@@ -1,0 +1,74 @@
+from fractions import Fraction
+
+import pytest
+
+from engine.recap import Clip
+from gui.episode.player import Player
+from media.probe import probe
+from tests.gui.user import frame_number
+from tests.videos import ffmpeg, make_video, read_frames
+
+
+def broadcast(folder):
+    """It has no index, starts at 10 s, and its sound leads."""
+    plain, path = make_video(folder / "plain.mp4", 5), folder / "a.ts"
+    streams = ("-map", "1:v", "-map", "0:a", "-c", "copy", "-output_ts_offset", 10)
+    ffmpeg("-i", plain, "-itsoffset", 0.31, "-i", plain, *streams, path)
+    return path
+
+
+KINDS = {
+    "mp4": lambda folder: make_video(folder / "a #1 50%.mp4", 5),
+    "film rate": lambda folder: make_video(folder / "a.mkv", 5, rate=Fraction(24000, 1001)),
+    "broadcast": broadcast,
+}
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def video(request, tmp_path_factory):
+    return KINDS[request.param](tmp_path_factory.mktemp("video"))
+
+
+@pytest.fixture
+def player(qapp, video):
+    player, info = Player(qapp), probe(video)
+    player.duration = info.duration
+    player.load(video, float(1 / info.frame_rate))
+    yield player
+    player.load(None, 0)
+    player.deleteLater()
+
+
+def between(video, start, end):
+    return [number for time, number in read_frames(video) if start <= time + 0.0005 < end]
+
+
+def test_seeks_and_steps_land_on_the_very_frame(player, video, qtbot):
+    def shown():
+        qtbot.waitUntil(lambda: not player.playback.seeking, timeout=20_000)
+        return frame_number(player)
+
+    for start, end in ((2.0, 4.9), (0.5, 3.1)):
+        kept = between(video, start, end)
+        player.show_edge(end, after=False)
+        assert shown() == kept[-1]
+        player.show_edge(start)
+        assert shown() == kept[0]
+    steps = []
+    for direction in (1, 1, 1, -1, -1):
+        player.step(direction)
+        steps.append(shown() - kept[0])
+    assert steps == [1, 2, 3, 2, 1]
+
+
+def test_a_preview_shows_each_clip_and_no_frame_outside_them(player, video, qtbot):
+    clips = [Clip(0, 1.0, 1.3), Clip(1, 1.3, 1.5), Clip(2, 3.21, 3.5), Clip(3, 4.7, 5.0)]
+    seen = []
+    player.frame_changed.connect(lambda: player.frame and seen.append(frame_number(player)))
+    player.set_clips(clips)
+    player.preview(True)
+    qtbot.waitUntil(lambda: player.speed == 0, timeout=20_000)
+    wanted = [between(video, clip.start, clip.end) for clip in clips]
+    assert seen == sorted(seen)
+    assert set(seen) <= set().union(*wanted)  # a busy machine may drop frames
+    assert all(set(seen) & set(frames) for frames in wanted)

@@ -1,0 +1,175 @@
+"""From Open to an exported file, with the real models."""
+
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from engine.sources import SAMPLE, Sources
+from media.probe import probe
+from tests.videos import decoder_errors
+
+
+@pytest.fixture
+def episode(tmp_path):
+    names = ("Show 1x02 (blue).fountain", "Show.S01E02.720p.mp4", "Show.S01E02.720p.srt")
+    copies = zip(SAMPLE.paths, names, strict=True)
+    return Sources(*(shutil.copy(source, tmp_path / name) for source, name in copies))
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    how = (
+        Qt.DropAction.CopyAction,
+        data,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.NoModifier,
+    )
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 99), *how))
+    QApplication.sendEvent(window, QDropEvent(QPointF(9, 99), *how))
+
+
+def test_from_open_to_an_exported_video(window, user, episode, tmp_path):
+    stages = []
+
+    def note():
+        document = user.document
+        stages.append((bool(document.screenplay), bool(document.shown), bool(document.alignment)))
+
+    window.session.changed.connect(note)
+    user.open(episode.script)
+    window.session.changed.disconnect(note)
+    assert user.document.sources == episode
+    assert sorted(set(stages)) == [(True, False, False), (True, True, False), (True, True, True)]
+    assert window.episode.scenes.model.rowCount() == 15
+    assert window.episode.summary.text().startswith("6 of 15 scenes")
+    recap = user.document.recap
+    assert all(user.document.placement(scene).snapped for scene in recap.scenes)
+
+    assert user.export(tmp_path / "recap.mp4").startswith("Saved recap.mp4")
+    assert probe(tmp_path / "recap.mp4").duration == pytest.approx(recap.seconds, abs=0.1)
+    assert decoder_errors(tmp_path / "recap.mp4") == ""
+
+    user.menu("File", "Close")
+    user.click(window.start.recent[0])
+    user.wait()
+    assert user.document.recap == recap
+
+
+def test_the_sample_opens_and_its_model_can_be_changed(window, user):
+    window.settle_in()
+    user.click(window.start.sample)
+    user.wait()
+    assert window.status.device.text().startswith("Device: ")
+    assert not window.files.suggest(".mp4").is_relative_to(SAMPLE.script.parent)
+    scores = user.document.shown.story.scores
+    user.choose(window.episode.model, "longest")
+    user.wait()
+    assert user.document.shown.story.scores != scores
+    user.press("Ctrl+Z")
+    assert user.document.shown.story.scores == scores
+    assert window.episode.model.currentText() == "default"
+
+
+def test_a_dropped_video_joins_the_open_script_and_keeps_its_pins(window, user, tmp_path):
+    drop(window, shutil.copy(SAMPLE.script, tmp_path / "draft.fountain"))
+    user.wait()
+    assert user.document.alignment is None
+    assert not window.export_video.isEnabled()
+    user.click_row(1)
+    user.press("P")
+    (tmp_path / "other").mkdir()
+    shutil.copy(SAMPLE.subtitles, tmp_path / "other" / "film.srt")
+    user.will_reply("Add to Episode")
+    drop(window, shutil.copy(SAMPLE.video, tmp_path / "other" / "film.mp4"))
+    user.wait()
+    assert 1 in [clip.scene for clip in user.document.recap.clips]
+    assert window.episode.editor.player.frame is not None
+
+
+def test_a_video_with_no_script(window, user, episode):
+    episode.script.unlink()
+    user.open(episode.video)
+    assert user.messages == ""
+    assert window.episode.scenes.model.rowCount() > 1
+    assert user.document.recap.clips
+
+
+def test_a_new_draft_is_analysed_again_and_the_edits_follow_their_scenes(user, episode, tmp_path):
+    user.open(episode.script)
+    user.click_row(1)
+    user.press("P")
+    pinned = user.document.name_of(1)
+    user.will_reply(tmp_path / "work")
+    user.menu("File", "Save")
+    user.menu("File", "Close")
+    added = "EXT. MOOR - DAY\n\nSheep.\n\nEXT. LIGHTHOUSE"
+    draft = episode.script.read_text("utf-8").replace("EXT. LIGHTHOUSE", added, 1)
+    episode.script.write_text(draft, "utf-8")
+    user.open(tmp_path / "work.storycut")
+    assert "The script changed" in user.messages
+    assert user.document.choices.edits.pinned == {2}
+    assert user.document.name_of(2) == pinned
+    assert user.document.modified
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("empty.fountain", b"", "empty"),
+        ("&amp;noise.fountain", bytes(range(256)) * 40, "binary"),
+        ("broken.mp4", b"not a video" * 99, "video"),
+        ("other.storycut", b"hello", "not a Storycut project"),
+    ],
+    ids=["empty", "binary", "video", "project"],
+)
+def test_a_bad_file_is_named_and_the_open_work_stays(user, harbour, tmp_path, name, content, cause):
+    user.open(harbour)
+    user.press("X")
+    before = user.document
+    path = tmp_path / name
+    path.write_bytes(content)
+    user.open(path)
+    assert path.name in user.messages and cause in user.messages.split(path.name)[1]
+    assert user.document is before and before.modified
+
+
+def test_the_wrong_script_is_refused_but_can_still_be_read(window, user, episode):
+    lines = (
+        f"INT. DECK {n} - DAY\n\nPILOT\nThrusters {n} green across orbit.\n\n" for n in range(9)
+    )
+    episode.script.write_text("".join(lines))
+    episode.video.unlink()  # or it would be listened to, in case the subtitles are the wrong file
+    drop(window, episode.script, episode.subtitles)
+    user.wait()
+    assert list(window.banners.shown["analysis"].buttons) == ["Try Again"]
+    assert window.episode.scenes.model.rowCount() == 9
+    assert not window.export_video.isEnabled()
+
+
+def test_the_analysis_can_be_stopped_and_taken_up_again(window, user, episode, qtbot):
+    with qtbot.waitSignal(window.session.opened, timeout=60_000):
+        window.session.opened.connect(window.status.stop.click, Qt.ConnectionType.QueuedConnection)
+        window.open(episode.paths)
+    user.wait()
+    window.session.opened.disconnect(window.status.stop.click)
+    assert not user.document.complete
+    user.click(window.banners.shown["analysis"].buttons["Go On"])
+    user.wait()
+    assert user.document.complete
+
+
+def test_a_document_is_summarized(window, user, tmp_path):
+    places = ("harbour", "school", "bridge", "market", "library", "station")
+    text = " ".join(
+        f"The council voted on Monday to rebuild the old {p} next year." for p in places
+    )
+    (tmp_path / "minutes.txt").write_text(text)
+    user.open(tmp_path / "minutes.txt")
+    assert window.pages.currentWidget() is window.prose and user.messages == ""
+    window.prose.view.length.setValue(1)
+    user.wait_for(lambda: window.prose.view.summary.length == 1)
+    assert len(window.prose.view.summary.sentences) == 1

@@ -1,0 +1,118 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from engine.project import load_project, save_project
+from gui.recovery import leftovers
+from tests.processes import ROOT
+from tests.videos import make_video
+
+CRASH = """
+import os, sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from engine.project import load_project
+from gui.document import Document
+from gui.window import MainWindow
+
+app, window, path = QApplication([]), MainWindow(), Path(sys.argv[1])
+window.session.show(Document.of(load_project(path), path))
+window.episode.editor.toggle(0)
+watch = QTimer(interval=20, timeout=lambda: window.files.recovery.copy.exists() and os._exit(9))
+watch.start()
+app.exec()
+"""
+
+
+@pytest.fixture
+def project(harbour, tmp_path):
+    return shutil.copytree(harbour.parent, tmp_path / "R&D [*]") / harbour.name
+
+
+def test_every_edit_is_saved_and_reopens_with_no_model(window, user, project):
+    user.open(project)
+    user.click_row(0, on_tick=True)
+    user.click_row(5)
+    user.press("X", "Up", "Alt+Right", "Ctrl+4")
+    user.choose(window.episode.spoilers, "the playhead")
+    assert window.windowTitle() == "harbour.storycut* – Storycut"
+    choices, recap = user.document.choices, user.document.recap
+    user.will_reply(project.with_name("A&B.v2"))
+    user.menu("File", "Save As")
+    user.menu("File", "Close")
+
+    started = []
+    window.session.models.started.connect(lambda: started.append(True))
+    user.menu("File", "Open Recent", "A&B.v2.storycut")
+    user.wait()
+    assert (user.document.choices, user.document.recap) == (choices, recap)
+    assert not user.document.modified and not started
+
+
+@pytest.mark.parametrize(
+    ("answer", "stays_open", "pinned"),
+    [("Cancel", True, set()), ("Don’t Save", False, set()), ("Save", False, {0})],
+)
+def test_unsaved_work_is_asked_about(user, project, answer, stays_open, pinned):
+    user.open(project)
+    user.click_row(0, on_tick=True)
+    user.will_reply(answer)
+    user.menu("File", "Close")
+    assert user.questions == ["Save your changes to “Harbour”?"]
+    assert (user.document is not None) == stays_open
+    assert load_project(project).edits.pinned == pinned
+
+
+def test_a_failed_save_keeps_the_window_and_the_newer_file(window, user, project):
+    user.open(project)
+    user.click_row(0, on_tick=True)
+    with closing(sqlite3.connect(project)) as database:
+        database.execute("pragma user_version = 99")
+    before = project.read_bytes()
+    user.will_reply("Save")
+    user.menu("File", "Quit")
+    assert window.isVisible() and user.document.modified
+    assert "newer Storycut" in user.messages
+    assert project.read_bytes() == before
+
+
+def test_moved_media_is_relinked(window, user, project, tmp_path):
+    save_project(tmp_path / "alone.storycut", load_project(project))
+    moved = project.parent.rename(tmp_path / "elsewhere")
+    user.open(tmp_path / "alone.storycut")
+    assert "harbour.mp4" in user.messages
+    assert user.document.recap.scenes == (4, 5)
+    user.will_reply(moved / "harbour.mp4")
+    user.click(window.banners.shown["missing"].buttons["Locate Video…"])
+    user.wait()
+    assert user.messages == ""
+    assert {path.parent for path in user.document.sources.paths} == {moved}
+    assert window.episode.editor.player.frame is not None
+
+
+def test_a_video_that_changes_while_open_is_not_cut(user, project, tmp_path):
+    user.open(project)
+    make_video(tmp_path / "new.mp4", 1).replace(user.document.sources.video)
+    assert "has changed" in user.export(tmp_path / "recap.mp4")
+    assert not (tmp_path / "recap.mp4").exists()
+
+
+def test_work_survives_a_crash(window, user, project):
+    crashed = subprocess.run([sys.executable, "-c", CRASH, project], cwd=ROOT, timeout=120)
+    assert crashed.returncode == 9
+    window.files.offer_recovery()
+    assert "harbour.storycut" in user.messages
+    user.click(window.banners.shown["recovery"].buttons["Recover"])
+    user.wait()
+    assert user.document.choices.edits.pinned == {0}
+    assert user.document.modified and user.document.path == project
+    user.wait_for(lambda: not leftovers())  # a live window's copy is not on offer
+    assert window.files.recovery.copy.exists()
+    user.menu("File", "Save")
+    user.wait_for(lambda: not window.files.recovery.copy.exists())
+    assert load_project(project).edits.pinned == {0}

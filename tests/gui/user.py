@@ -1,0 +1,129 @@
+"""Drives a window as a person does: by menus, keys, clicks and dialogs."""
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
+
+PATIENCE_MS = 180_000  # the first run downloads a model
+LEFT = Qt.MouseButton.LeftButton
+
+
+class User:
+    """Replies wait in line for the next dialogs. Any other dialog fails the test."""
+
+    def __init__(self, window, qtbot):
+        self.window, self._qtbot = window, qtbot
+        self.questions, self._replies, self._surprises = [], [], []
+        self._watch = QTimer(interval=10, timeout=self._reply)
+
+    def __enter__(self):
+        self._watch.start()
+        return self
+
+    def __exit__(self, *error):
+        self._watch.stop()
+        assert not self._surprises, f"unexpected dialogs: {self._surprises}"
+        assert not self._replies, f"never asked for: {self._replies}"
+
+    @property
+    def document(self):
+        return self.window.session.document
+
+    @property
+    def messages(self):
+        return " ".join(banner.text.text() for banner in self.window.banners.shown.values())
+
+    def will_reply(self, *replies):
+        """A button's text, or the path for a file chooser."""
+        self._replies += replies
+
+    def wait_for(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def wait(self):
+        self.wait_for(lambda: not self.window.session.busy and not self._replies)
+        self.wait_for(lambda: not self.window.episode.editor.player.playback.seeking)
+        if QApplication.activeModalWidget() is None and self.window.isVisible():
+            self.window.activateWindow()  # no window manager does it here
+            self.wait_for(self.window.isActiveWindow)
+
+    def open(self, path, *replies):
+        self.will_reply(path, *replies)
+        self.menu("File", "Open")
+        self.wait()
+
+    def menu(self, *names):
+        actions = self.window.menuBar().actions()
+        for name in names:
+            action = next(action for action in actions if action.iconText().rstrip("…") == name)
+            if menu := action.menu():
+                menu.aboutToShow.emit()
+                actions = menu.actions()
+        assert action.isEnabled()
+        action.trigger()
+
+    def press(self, *keys):
+        for key in keys:
+            QTest.keySequence(QApplication.focusWidget(), QKeySequence(key))
+
+    def type(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+
+    def choose(self, box, text):
+        box.setCurrentIndex(box.findText(text, Qt.MatchFlag.MatchContains))
+        box.activated.emit(box.currentIndex())
+
+    def click(self, widget, point=None):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, pos=point or widget.rect().center())
+
+    def click_row(self, row, on_tick=False):
+        view = self.window.episode.scenes.view
+        view.scrollTo(view.model().index(row))
+        box = view.visualRect(view.model().index(row))
+        self.click(view.viewport(), QPoint(18 if on_tick else 200, box.center().y()))
+
+    def drag(self, widget, start, end, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.mousePress(widget, LEFT, pos=start)
+        QTest.mouseMove(widget, (start + end) / 2)
+        QTest.mouseMove(widget, end)
+        QTest.mouseRelease(widget, LEFT, modifier, end)
+
+    def export(self, path):
+        """Returns what the dialog said at the end."""
+        self.menu("File", "Export Summary Video")
+        dialog = QApplication.activeModalWidget()
+        self.type(dialog.name, str(path))
+        self.click(dialog.export)
+        self.wait_for(lambda: dialog.job is None)
+        message = dialog.message.text()
+        self.click(dialog.cancel)
+        self.wait()
+        return message
+
+    def _reply(self):
+        dialog = QApplication.activeModalWidget()
+        if not isinstance(dialog, QFileDialog | QMessageBox):
+            return
+        if not self._replies:
+            self._surprises.append(dialog.windowTitle())
+            dialog.reject()
+        elif isinstance(dialog, QFileDialog):
+            dialog.findChild(QListView, "listView").clearSelection()
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self._replies.pop(0)))
+            dialog.accept()
+        else:
+            assert dialog.textFormat() == Qt.TextFormat.PlainText
+            self.questions.append(dialog.text())
+            wanted = self._replies.pop(0)
+            next(b for b in dialog.buttons() if b.text().replace("&", "") == wanted).click()
+
+
+def frame_number(player):
+    """What tests.videos wrote on the frame that the player shows."""
+    image = player.frame.picture.toImage()
+    stripes = (image.pixelColor(int((n + 0.5) * image.width() / 16), 2) for n in range(16))
+    return sum(1 << bit for bit, color in enumerate(stripes) if color.lightness() > 128)
