@@ -8,10 +8,12 @@ from itertools import pairwise
 from engine.documents.lines import Line
 
 _PAGE_NUMBER = re.compile(
-    r"(?:(?:page|pg|p|seite|página)\.? *)?[-–(\[]? ?[A-Z]?\d{1,4}(?:-\d{1,3})?-?[A-Z]{0,2} ?[-–)\].]?"
+    r"(?:(?:page|pg|p|seite|página)\.? *)?[-–(\[]? ?"
+    r"[A-Z]?\d{1,4}(?:-\d{1,3})?-?[A-Z]{0,2} ?[-–)\].]?"
     r"(?: ?(?:of|/) ?\d{1,4})?",
     re.IGNORECASE,
 )
+_ROMAN_NUMBER = re.compile(r"[ivx]{1,5}\.?")
 _DIGITS = re.compile(r"\d+[A-Z]?")
 _EDGE_NUMBER = re.compile(r"\s(\d{1,4})[A-Z]?\.?$|^(\d{1,4})\.?\s\s")
 _LONGEST_HEADER = 160
@@ -50,6 +52,8 @@ def _page_numbers(lines: Sequence[Line]) -> set[int]:
             if is_due or _stands_apart(lines, index):
                 found.add(index)
                 last_index, last_page = index, page
+        elif line.gap and _ROMAN_NUMBER.fullmatch(line.text):
+            found.add(index)
     return found
 
 

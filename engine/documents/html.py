@@ -22,7 +22,7 @@ _SURROUNDING_NAMES = re.compile(
     r"|complementary)(?:[-_]\w+)?",
     re.IGNORECASE,
 )
-_MARKS = {"reference", "mw-editsection", "headerlink", "footnote-ref", "sr-only"}
+_MARKS = {"mw-editsection", "headerlink", "footnote-ref", "sr-only"}
 _MARKS |= {"scnuml", "scnumr", *(f"h{level}-synopsis" for level in range(1, 7))}  # Screenplain's
 _LEFT_MARGIN = re.compile(r"(?:margin|padding)-left: *(\d{1,4}(?:\.\d+)?) *(in|pt|px|em|ch|cm|%)")
 _ALIGNMENT = re.compile(r"text-align: *(center|right)")
@@ -93,6 +93,7 @@ class _Collector:
 def _inner_context(outer: _Context, tag: str, attributes: Mapping[str, str]) -> _Context:
     classes, css = attributes.get("class", "").split(), attributes.get("style", "").lower()
     hidden = "hidden" in attributes or "display:none" in css.replace(" ", "")
+    hidden = hidden or (tag == "sup" and "reference" in classes)
     if outer.hidden or hidden or tag in _NEVER_TEXT or _MARKS.intersection(classes):
         return replace(outer, hidden=True, block=False)
     if not _BLOCKS.fullmatch(tag):

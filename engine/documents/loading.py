@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.documents import limits
-from engine.documents.lines import Line, split_lines
+from engine.documents.lines import Line, split_lines, visible
 from media.errors import FileError
 from media.files import check_readable, read_text
 
@@ -88,7 +88,7 @@ def _load_text(path: Path, text: str) -> Document:
     if head.startswith("<") and _SCRIPT_XML.search(head):
         from engine.documents.archives import parse_xml
 
-        return Document(tree=parse_xml(path, text.lstrip()))
+        return Document(tree=parse_xml(path, visible(text).lstrip()))
     is_html = head.startswith("<") and _HTML.search(head) and suffix not in MARKDOWN_SUFFIXES
     if is_html or (suffix in _HTML_SUFFIXES and "<" in text):
         if _PRE_START.search(text) and not _PAGE_END.search(text):

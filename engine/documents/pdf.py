@@ -23,6 +23,7 @@ _ROW = re.compile(r"\S[^\r\n\ufffe\x02]*[\ufffe\x02]?")  # PDFium's marks for a 
 _GARBLED = re.compile("[\x00-\x08\x0b-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
 _WORD = re.compile(r"\S+")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_DAMAGED = "the PDF is cut short or damaged"
 _WIDEST = 300  # characters
 
 
@@ -39,6 +40,8 @@ class _Piece:
 
 def read_pdf(path: Path) -> tuple[list[Line], tuple[str, ...]]:
     """The lines, and notes for the user."""
+    if not _is_whole(path):
+        raise FileError(path, _DAMAGED)
     with _LOCK:
         try:
             with closing(pypdfium2.PdfDocument(path)) as pdf:
@@ -48,7 +51,7 @@ def read_pdf(path: Path) -> tuple[list[Line], tuple[str, ...]]:
                 raise FileError(
                     path, "is locked with a password; save a copy without one"
                 ) from None
-            raise FileError(path, "the PDF is cut short or damaged") from error
+            raise FileError(path, _DAMAGED) from error
     scanned = sum(page is None for page in pages)
     pieces = [piece for page in pages for piece in page or ()]
     if scanned > len(pages) / 2 or not pieces:
@@ -60,6 +63,13 @@ def read_pdf(path: Path) -> tuple[list[Line], tuple[str, ...]]:
         )
     note = f"{scanned} of the PDF's {len(pages)} pages are pictures without text and were not read."
     return _lines([page for page in pages if page], pieces), (note,) if scanned else ()
+
+
+def _is_whole(path: Path) -> bool:
+    """PDFium would read what is left of a broken download without a word."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - (1 << 20)))
+        return b"%%EOF" in file.read().rstrip(b"\0\r\n ")[-4096:]
 
 
 def _read_pages(path: Path, pdf: pypdfium2.PdfDocument) -> Iterator[list[_Piece] | None]:
@@ -95,7 +105,7 @@ class _TextLayer:
         self.cos, self.sin = 1.0, 0.0
 
     def pieces(self) -> list[_Piece]:
-        rows = [(row, *self.direction(row.start())) for row in _ROW.finditer(self.text)]
+        rows = [(row, *self.direction(row)) for row in _ROW.finditer(self.text)]
         if not rows:
             return []
         # The page may be turned; a watermark runs across it.
@@ -110,8 +120,10 @@ class _TextLayer:
             for part in (self.split(row, piece) if _may_have_gap(piece, pitch) else [piece])
         ]
 
-    def direction(self, index: int) -> tuple[float, float]:
-        """A character's angle and its size in points."""
+    def direction(self, row: re.Match[str]) -> tuple[float, float]:
+        """A line's angle and its size in points. Its start may be a small mark or bullet."""
+        middle = _WORD.search(self.text, (row.start() + row.end()) // 2, row.end())
+        index = middle.start() if middle else row.start()
         pdfium.FPDFText_GetMatrix(self.handle, index, self.matrix)
         a, b = self.matrix.a, self.matrix.b
         size = abs(pdfium.FPDFText_GetFontSize(self.handle, index)) * math.hypot(a, b)

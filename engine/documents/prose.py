@@ -27,6 +27,7 @@ _NOT_PROSE = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"[•▪◦‣●○■\uf0b7*-]\s+|\d{1,2}[.)]\s+(?=[A-Z])")
+_SECTION = re.compile(r"\d+(?:\.\d+)+\.? [A-Z](?!.*\.$)")
 _RULE = re.compile(r"(?:[-=_*~] ?){3,}")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n\w+ ?[:=].*?\n\1\n", re.DOTALL)
 _LONGEST_HEADING = 14  # words
@@ -51,14 +52,16 @@ def read_paragraphs(path: Path) -> list[str]:
         lines = _markdown_lines(document.text)
     lines = _running_text(without_furniture(lines))
     join = Joiner(lines)
-    paragraphs = [
-        " ".join(join([line.text for line in paragraph]).split()) for paragraph in _grouped(lines)
-    ]
-    paragraphs = [text[b.end() :] if (b := _BULLET.match(text)) else text for text in paragraphs]
-    paragraphs = [text for text in paragraphs if any(map(str.isalpha, text))]
+    paragraphs, sentences = [], []
+    for group in _grouped(lines):
+        text = " ".join(join([line.text for line in group]).split())
+        bullet = _BULLET.match(text)
+        words = text[bullet.end() :] if bullet else text
+        if any(map(str.isalpha, words)):
+            paragraphs.append(words)
+            sentences += [] if _is_heading(text, group[0]) else [words]
     if not paragraphs:
         raise FileError(path, "has no running text")
-    sentences = [text for text in paragraphs if not _is_heading(text)]
     # Notes and transcribed speech have no full stops, and are not all headings.
     return sentences if sum(map(len, sentences)) > 0.5 * sum(map(len, paragraphs)) else paragraphs
 
@@ -77,19 +80,33 @@ def _markdown_lines(text: str) -> list[Line]:
 
 def _running_text(lines: Sequence[Line]) -> list[Line]:
     """Leaves out what is styled as something else, unless the whole document is."""
+    if all(line.style == PREFORMATTED for line in lines):
+        return list(lines)
+    footnotes = _footnotes(lines)
     kept, after_other = [], False
-    for line in lines:
-        if _NOT_PROSE.match(line.style) or _RULE.fullmatch(line.text):
+    for index, line in enumerate(lines):
+        if _NOT_PROSE.match(line.style) or _RULE.fullmatch(line.text) or _is_contents(line.text):
             after_other = True
-        elif line.style == SMALL_PRINT:  # a footnote or caption may interrupt a paragraph
-            continue
-        else:
+        elif index not in footnotes:
             if after_other:
-                line.gap, line.opens = max(1, line.gap), True
+                line.gap, line.opens, line.turn = max(1, line.gap), True, False
             kept.append(line)
             after_other = False
-    is_text_file = all(line.style == PREFORMATTED for line in lines)
-    return list(lines) if is_text_file else kept
+    return kept
+
+
+def _footnotes(lines: Sequence[Line]) -> set[int]:
+    """Small print at the foot of a page."""
+    found = set()
+    for index in reversed(range(len(lines))):
+        is_last = index + 1 == len(lines) or lines[index + 1].turn or index + 1 in found
+        if is_last and lines[index].style == SMALL_PRINT:
+            found.add(index)
+    return found
+
+
+def _is_contents(text: str) -> bool:
+    return text[-1].isdigit() and "....." in text[-30:].replace(" ", "")
 
 
 def _grouped(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -126,5 +143,11 @@ def _starts_paragraph(paragraph: list[Line], line: Line, page: _Page) -> bool:
     return has_room and len(paragraph) == 1 and not runs_on  # the line above is a heading
 
 
-def _is_heading(text: str) -> bool:
-    return not ends_sentence(text) and len(text) < 120 and text.count(" ") < _LONGEST_HEADING
+def _is_heading(text: str, first: Line) -> bool:
+    words = text.count(" ") + 1
+    if len(text) > 120 or words > _LONGEST_HEADING:
+        return False
+    is_item = first.style.lower().startswith("li") or not text[0].isalnum()
+    if is_item and words > 4:
+        return False
+    return first.style == LARGE_PRINT or not ends_sentence(text) or bool(_SECTION.match(text))

@@ -13,7 +13,7 @@ _SMALL_LETTERS = re.compile(r"\b(?:Ma?c|D[aeiu]|L[ae]|Mrs?|Dr|Ms)(?=[A-Z. ])| an
 _NAME = re.compile(r"""["'#]?\w[\w .,'’"&/#+-]*""")
 _ABBREVIATED = re.compile(r"(?:\b\w|\b[JS]R|\bDR|\bMRS?)\.$")
 _VOICE = re.compile(r"\((?:V\.? ?O|O\.? ?[SC]\b|CONT|OFF)", re.IGNORECASE)
-_PERSONAL = re.compile(r"\b(?:I|[Yy]our?|[Mm]y|me)\b|\?")
+_PERSONAL = re.compile(r"\b(?:I|[Yy]our?|[Mm]y|me)\b|[?？]")
 COLUMN = 3  # the least shift of indent that means another column
 
 

@@ -11,7 +11,8 @@ from engine.screenplay.cues import looks_like_name
 from engine.screenplay.names import speaker_of
 
 _OPENING = re.compile(
-    r"(?:\d+\.? +)?(?:FADE (?:IN|UP)|(?:OVER|ON|FROM|IN) (?:A )?(?:BLACK|DARKNESS)|BLACK(?:NESS| SCREEN)?\W*$"
+    r"(?:\d+\.? +)?(?:FADE (?:IN|UP)|(?:OVER|ON|FROM|IN) (?:A )?(?:BLACK|DARKNESS)"
+    r"|BLACK(?:NESS| SCREEN)?\W*$"
     r"|DARKNESS\W*$|(?:WE )?OPEN ON)",
     re.IGNORECASE,
 )

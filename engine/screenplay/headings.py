@@ -21,7 +21,8 @@ _LEFT_NUMBER = re.compile(
     rf"(?:\s*[-–.:)]+\s*|\s+|(?=(?:{_SHORT_PLACE}|{_LONG_PLACE})\b))",
     re.IGNORECASE,
 )
-_BOTH_NUMBERS = re.compile(rf"({_NUMBER})\.?\s*(\D.*?)\s*\1\.?")
+_MAY_BE_NUMBERED = re.compile(r"[\d#]")
+_BOTH_NUMBERS = re.compile(rf"({_NUMBER})\.?\s*+(\D.*?)\s*\1\.?")
 _RIGHT_NUMBER = re.compile(rf"(?:\s\s+|(?<=DAY) |(?<=NIGHT) ){_NUMBER}\.?$|\s*#[\w.-]+#$")
 _PLACE = re.compile(
     rf"(?:{_SHORT_PLACE})(?:[.。:/,]|\s|-(?!\w*[a-z]))|(?:I\.?/E|E\.?/I)\b"
@@ -38,7 +39,7 @@ _TIMED = re.compile(
     rf"\w.*(?:[-–—/]|\.\s)\s*(?:(?:EARLY|LATE|NEXT|SAME|THAT) )?(?:{_TIME})\.?(?:\s*\(.*\))?$"
 )
 _BURIED = re.compile(
-    rf"(?:(?:TO|IN|ON):|[a-z][.!?] |^[^A-Z\d(\[*]{{1,4}} )\s*"
+    r"(?:(?:TO|IN|ON):|[a-z][.!?] |^[^A-Z\d(\[*]{1,4} )\s*"
     rf"((?:{_NUMBER}\s+)?(?:INT|EXT)\.[^a-z]+)$"
 )
 _ENDS_IN_TIME = re.compile(rf"\b(?:{_TIME})\W*$", re.IGNORECASE)
@@ -64,7 +65,7 @@ _ACT = re.compile(
     re.IGNORECASE,
 )
 _OMITTED = re.compile(
-    r"(?:[\d\W]|[A-Z]\b|\b[A-Z](?=\d)|SCENES?|THRU|AND|TO)*"
+    r"(?:[\d\W]|[A-Z]\b|\b[A-Z](?=\d)|SCENES?+|THRU|AND|TO)*"
     r"(?:OMITTED|OMIT|DELETED)(?:[\d\W]|[A-Z]\b|\b[A-Z](?=\d)|THRU|AND|TO)*",
     re.IGNORECASE,
 )
@@ -72,7 +73,7 @@ _OMITTED = re.compile(
 
 def split_number(text: str) -> tuple[str, str]:
     """A heading's scene number, which may stand on either side, and its words."""
-    if len(text) > LONGEST:
+    if len(text) > LONGEST or not _MAY_BE_NUMBERED.search(text):
         return "", text
     if both := _BOTH_NUMBERS.fullmatch(text):
         return both[1], both[2]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 _EXTENSION = re.compile(
     r"[ ,-]+(?:V\.? ?O\.?|O\.? ?[SC]\.?|CONT['’.]?D?\.?|CONTINUED|CONTINUING|VOICE[ -]?OVER)$"
@@ -13,6 +14,7 @@ _LONGEST_CUE = 200
 _MAIN_PART = 20  # speeches
 
 
+@lru_cache(maxsize=1024)
 def speaker_of(cue: str) -> str:
     """The name without (V.O.), (CONT'D) and the like."""
     cue = cue[:_LONGEST_CUE].upper().replace("’", "'")

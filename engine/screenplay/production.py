@@ -10,7 +10,8 @@ from engine.screenplay import headings
 from engine.screenplay.cues import looks_like_name
 
 _CONTINUED = re.compile(
-    r"(?:\w{0,2}\d[\w.-]*\s*)?(?:\(\s?(?:CONTINUED|CONT['’]?D|MORE)\s?\)|CONTINUED ?:?|-+ ?MORE ?-+)"
+    r"(?:\w{0,2}\d[\w.-]*\s*)?"
+    r"(?:\(\s?(?:CONTINUED|CONT['’]?D|MORE)\s?\)|CONTINUED ?:?|-+ ?MORE ?-+)"
     r"[\s:]*(?:\(\w{1,5}\)|-)?\s*(?:\w{0,2}\d[\w.-]*\s*){0,2}",
     re.IGNORECASE,
 )
@@ -18,6 +19,7 @@ _REVISION = re.compile(
     r"(?:.{0,50}\s)?\(?(?:rev\.?|revis\w+|draft)\b.{0,20}\d+[/.-]\d+[/.-]\d+\W*(?:\w+\W*){0,2}",
     re.IGNORECASE,
 )
+_STRAY_NUMBERS = re.compile(r"(\w?\d{1,4}\w?)\s+\1")  # scene numbers a line off their heading
 _TAG = re.compile(r"</?(?:b|i|u|pre|html|body)>", re.IGNORECASE)
 _COLUMN_GAP = re.compile(r"\s{2,}")
 
@@ -73,7 +75,7 @@ def _without_stars(lines: Sequence[Line]) -> list[Line]:
 
 
 def _heading_apart(line: Line) -> list[Line]:
-    if re.fullmatch(r"(\w?\d{1,4}\w?)\s+\1", line.text):  # scene numbers a line off their heading
+    if _STRAY_NUMBERS.fullmatch(line.text):
         return []
     if not (at := headings.find_buried(line.text)):
         return [line]

@@ -1,7 +1,6 @@
 """From a file to a screenplay."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +12,8 @@ from engine.screenplay.assembly import assemble
 from engine.screenplay.blocks import Draft
 from engine.screenplay.fountain import looks_like_fountain, read_fountain
 from engine.screenplay.model import Screenplay
-from engine.screenplay.names import speaker_of
 from engine.screenplay.production import is_page_mark
+from engine.screenplay.recognition import is_script, recurring_speeches, speakers
 from engine.screenplay.transcript import read_transcript
 from engine.screenplay.typed import read_typed
 from media.errors import FileError
@@ -32,7 +31,7 @@ def read_screenplay(path: Path) -> Screenplay:
     if _is_subtitles(document):
         raise FileError(path, "holds subtitles, not a screenplay")
     draft = _draft(path, document)
-    if not _is_script(draft):
+    if not is_script(draft):
         raise FileError(path, "is not a screenplay: it has no scene headings and no dialogue")
     screenplay = assemble(draft)
     if not screenplay.scenes:
@@ -46,7 +45,7 @@ def is_screenplay(path: Path) -> bool:
     if path.suffix.lower() in _SCRIPT_ONLY_SUFFIXES:
         return True
     document = load(path)
-    return not _is_subtitles(document) and _is_script(_draft(path, document))
+    return not _is_subtitles(document) and is_script(_draft(path, document))
 
 
 def parse_transcript(lines: Iterable[str]) -> Screenplay:
@@ -72,11 +71,11 @@ def _draft(path: Path, document: Document) -> Draft:
     # Any text is valid Fountain, but pages of plain action are an essay under the wrong name.
     is_essay = len(text) > 1000 and all(block.role == "action" for block in fountain.blocks)
     fountain = replace(fountain, declared=is_named_fountain and not is_essay)
-    if _speeches(fountain).total() > len(document.lines) / 12:
+    if len(speakers(fountain)) > len(document.lines) / 12:
         return fountain
     # Few speeches: this may be a transcript, or typed text that lacks Fountain's blank lines.
     typed = read_typed(document.lines)
-    return typed if _recurring(typed) > 2 * _speeches(fountain).total() + 3 else fountain
+    return typed if recurring_speeches(typed) > 2 * len(speakers(fountain)) + 3 else fountain
 
 
 def _is_paginated(document: Document) -> bool:
@@ -87,28 +86,3 @@ def _is_paginated(document: Document) -> bool:
 
 def _is_subtitles(document: Document) -> bool:
     return len(_SUBTITLE_TIMES.findall((document.text or "")[:10_000])) > 1
-
-
-def _is_script(draft: Draft) -> bool:
-    """An article may quote a heading or a speech; a script is made of them."""
-    if draft.declared:
-        return True
-    words, counts = Counter[str](), Counter[str]()
-    for block in draft.blocks:
-        words[block.role] += block.text.count(" ") + 1
-        counts[block.role] += 1
-    spoken = (words["cue"] + words["dialogue"] + words["parenthetical"]) / max(1, words.total())
-    if counts["heading"] and words.total() < 400 * counts["heading"]:
-        return True
-    if counts["heading"] > 1 and _recurring(draft) > words.total() / 300:
-        return True
-    is_exchange = _recurring(draft) >= 0.5 * counts["cue"] or words.total() < 40
-    return spoken > 0.25 and is_exchange and words["dialogue"] < 120 * counts["cue"]
-
-
-def _speeches(draft: Draft) -> Counter[str]:
-    return Counter(speaker_of(block.text) for block in draft.blocks if block.role == "cue")
-
-
-def _recurring(draft: Draft) -> int:
-    return sum(count for count in _speeches(draft).values() if count > 1)

@@ -21,7 +21,7 @@ def find_marks(lines: Sequence[Line]) -> dict[int, Role]:
     for index, line in enumerate(lines):
         before = lines[index - 1] if index and index - 1 not in marks else None
         number, words = headings.split_number(line.text)
-        value = int(digits[0]) if (digits := re.search(r"\d+", number)) else None
+        value = int(digits[0]) if number and (digits := re.search(r"\d+", number)) else None
         in_turn = value is not None and scene_number is not None and 0 <= value - scene_number <= 6
         if headings.is_omitted(line.text) and (number or line.text.isupper()):
             role: Role | None = "omitted"

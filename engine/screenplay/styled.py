@@ -1,4 +1,4 @@
-"""Formats whose paragraphs say what they are: Final Draft, Fade In, Trelby, and styled documents."""
+"""Formats whose paragraphs say what they are: Final Draft, Fade In, Trelby and the like."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from engine.documents.lines import Line
+from engine.documents.lines import Line, visible
 from engine.screenplay import headings
 from engine.screenplay.blocks import Block, Draft, Role
 from engine.screenplay.production import is_page_mark
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _STYLES: dict[Role, str] = {
-    "omitted": r"\bnotes?\b|cast ?list|outline|summary|synopsis|^section|title-?page|sequence|^h[1-5]$",
+    "omitted": r"\bnotes?\b|cast ?list|outline|summary|synopsis|^section|title-?page|^h[1-5]$",
     "heading": r"scene[ _-]?head|slug|^h6",
     "parenthetical": r"parenthe",
     "cue": r"character",
@@ -110,7 +110,7 @@ def _fade_in_paragraph(paragraph: "Element") -> Paragraph:
 
 def _blocks(paragraphs: Iterable[Paragraph]) -> Iterator[Block]:
     for style, text in paragraphs:
-        role, text = _role(style) or "action", text.strip()
+        role, text = _role(style) or "action", visible(text).strip()
         if not text or (is_page_mark(text) and (text.isupper() or role == "cue")):
             continue
         if role == "omitted" and style.startswith("h") and headings.is_heading(text):

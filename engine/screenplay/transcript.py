@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from engine.documents.lines import Joiner, Line, ends_sentence, is_wrapped
 from engine.screenplay import headings
 from engine.screenplay.blocks import Block, Role
+from engine.screenplay.cues import sounds_spoken
 from engine.screenplay.names import speaker_of
 
 _SAID = re.compile(
@@ -25,7 +26,7 @@ _SETTING = re.compile(
 _DIRECTION = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 _NOT_NAMES = re.compile(
     r"\b(?:NOTE|NOTES|TITLE|SUPER|CAPTION|DATE|FROM|TO|SUBJECT|INFO|DEBUG|WARNING|ERROR|EXAMPLE"
-    r"|SOURCE|BY|STEP|TIP|READS|SAYS|ON)$"
+    r"|SOURCE|BY|STEP|TIP|READS|SAYS|ON|Q|QUESTION|ANSWER|RETURNS)$"
 )
 
 
@@ -92,7 +93,9 @@ def _goes_on(open_role: Role, texts: list[str], role: Role, line: Line, wrapped:
         return texts[-1].rstrip(".")[-1:] not in ")]"
     is_direction = _unbracketed(line.text) != line.text
     if open_role == "cue":
-        return not is_direction or (wrapped and not ends_sentence(texts[-1]))
+        if not ends_sentence(texts[-1]):
+            return wrapped or not is_direction
+        return not is_direction and (wrapped or sounds_spoken(line.text))
     return open_role == "action" and wrapped and not is_direction
 
 

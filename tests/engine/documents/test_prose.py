@@ -8,8 +8,8 @@ from tests.engine.screenplay.makers import write_pdf_pages
 
 PARAGRAPHS = [
     f"The {place} flooded on Tuesday, and the council said that the pumps had run all night without"
-    f" a pause. Engineers who inspected the {place} found a well-known fault in the café’s old wall,"
-    " which they expect to mend by spring."
+    f" a pause. Engineers who inspected the {place} found a well-known fault in the café’s old"
+    " wall, which they expect to mend by spring."
     for place in ("harbour", "school", "market", "station", "library", "mill", "chapel", "bridge")
 ]
 
@@ -37,7 +37,8 @@ def test_markdown(tmp_path):
     text = (
         "---\ntitle: Floods\n---\n# The floods came.\nThe **river** [rose](http://a.example) by\n"
         "a `metre`.[^1] ![A map](map.png)\n\n```\nprint('Not prose.')\n```\n\n> It fell again.\n\n"
-        "- Sand ran out.\n- Boats came.\n\n| a | b |\n|---|---|\n| One. | Two. |\n\n[^1]: A source.\n"
+        "- Sand ran out.\n- Boats came.\n\n| a | b |\n|---|---|\n| One. | Two. |\n\n"
+        "[^1]: A source.\n"
     )
     expected = ["The river rose by a metre.", "It fell again.", "Sand ran out.", "Boats came."]
     assert read(tmp_path, "a.MD", text) == expected

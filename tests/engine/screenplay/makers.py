@@ -3,7 +3,6 @@
 import textwrap
 import zipfile
 from html import escape
-from itertools import groupby
 
 INDENTS = {"Character": 22, "Parenthetical": 16, "Dialogue": 10, "Transition": 45}
 WIDTHS = {"Parenthetical": 25, "Dialogue": 35}
@@ -86,8 +85,8 @@ def write_fdx(screenplay, path):
         f'<Text Style="Bold">{escape(text[4:])}</Text></Paragraph>\n'
         for style, text in paragraphs(screenplay)
     )
-    xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<FinalDraft><Content>{body}</Content></FinalDraft>'
-    path.write_text(xml, encoding="utf-8")
+    xml = f"<FinalDraft><Content>{body}</Content></FinalDraft>"
+    path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}', encoding="utf-8")
 
 
 def write_fadein(screenplay, path):
@@ -148,12 +147,11 @@ def write_docx(screenplay, path, by="indent"):
 
 def write_rtf(screenplay, path):
     def encoded(text):
-        for is_ascii, letters in groupby(text, str.isascii):
-            yield from letters if is_ascii else (f"\\u{ord(letter)}?" for letter in letters)
+        return "".join(letter if letter.isascii() else f"\\u{ord(letter)}?" for letter in text)
 
     body = "".join(
         f"\\pard\\li{144 * INDENTS.get(style, 0)}\\sb{0 if style in IN_SPEECH else 240} "
-        f"{''.join(encoded(text))}\\par\n"
+        f"{encoded(text)}\\par\n"
         for style, text in paragraphs(screenplay)
     )
     path.write_text(f"{{\\rtf1\\ansi{{\\fonttbl{{\\f0 Courier;}}}}{{\\header Draft}}{body}}}")
