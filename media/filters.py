@@ -30,8 +30,8 @@ class Filters:
 
 
 def deinterlaced(
-    frames: Iterable[tuple[Fraction, av.VideoFrame]],
-) -> Iterator[tuple[Fraction, av.VideoFrame]]:
+    frames: Iterable[tuple[float, av.VideoFrame]],
+) -> Iterator[tuple[float, av.VideoFrame]]:
     """The filter looks a frame ahead, so each frame comes out when the next goes in."""
     for _, alike in groupby(frames, lambda timed: _kind(timed[1])):
         waiting, frame = next(alike)

@@ -129,25 +129,30 @@ def picture_stream(container: InputContainer, path: Path) -> VideoStream:
 
 def probe(path: Path) -> VideoInfo:
     with open_video(path) as container:
-        stream = picture_stream(container, path)
-        zero = time_zero(container)
-        times, frame = _first_frames(container, stream, path)
-        rate = _frame_rate(stream, times, frame.interlaced_frame)
-        rotation, mirrored = _orientation(frame)
-        return VideoInfo(
-            duration=float(_end(container, stream, zero, rate) - zero),
-            width=frame.width,
-            height=frame.height,
-            frame_rate=rate,
-            codec=stream.codec.canonical_name,
-            audio=tuple(_audio_track(s) for s in container.streams.audio if _is_playable(s)),
-            timecode=_timecode(container),
-            picture_start=max(0.0, float(times[0] - zero)),
-            pixel_aspect=stream.sample_aspect_ratio or Fraction(1),
-            rotation=rotation,
-            mirrored=mirrored,
-            interlaced=frame.interlaced_frame,
-        )
+        return describe(container, path)
+
+
+def describe(container: InputContainer, path: Path) -> VideoInfo:
+    """Reads on from a container that has just been opened."""
+    stream = picture_stream(container, path)
+    zero = time_zero(container)
+    times, frame = _first_frames(container, stream, path)
+    rate = _frame_rate(stream, times, frame.interlaced_frame)
+    rotation, mirrored = _orientation(frame)
+    return VideoInfo(
+        duration=float(_end(container, stream, zero, rate) - zero),
+        width=frame.width,
+        height=frame.height,
+        frame_rate=rate,
+        codec=stream.codec.canonical_name,
+        audio=tuple(_audio_track(s) for s in container.streams.audio if _is_playable(s)),
+        timecode=_timecode(container),
+        picture_start=max(0.0, float(times[0] - zero)),
+        pixel_aspect=stream.sample_aspect_ratio or Fraction(1),
+        rotation=rotation,
+        mirrored=mirrored,
+        interlaced=frame.interlaced_frame,
+    )
 
 
 def _first_frames(

@@ -1,17 +1,31 @@
 """Packets and frames from any point of a video, in playback time."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import av
 from av import Packet
 from av.stream import Discard
 
-from media.probe import blaming, open_video, picture_stream, time_zero
+from media.probe import VideoInfo, blaming, describe, open_video, picture_stream, time_zero
+
+
+class Clock(NamedTuple):
+    """Between a stream's timestamps and playback time."""
+
+    tick: Fraction
+    zero: Fraction
+
+    def time(self, pts: int) -> Fraction:
+        return pts * self.tick - self.zero
+
+    def pts(self, time: Fraction) -> Fraction:
+        return (time + self.zero) / self.tick
 
 
 class Reader:
@@ -33,6 +47,17 @@ class Reader:
     def close(self) -> None:
         self._closing.close()
 
+    def describe(self) -> VideoInfo:
+        """What `probe` gives, without opening the file again."""
+        self._seek(Fraction(0))
+        with blaming(self.path):
+            return describe(self.container, self.path)
+
+    def clock(self, index: int | None = None) -> Clock:
+        stream = self.picture if index is None else self.container.streams[index]
+        assert stream.time_base
+        return Clock(stream.time_base, self.zero)
+
     def time(self, item: Packet | av.VideoFrame | av.AudioFrame) -> Fraction:
         assert item.pts is not None and item.time_base
         return item.pts * item.time_base - self.zero
@@ -44,12 +69,12 @@ class Reader:
         it landed and tries again from further back.
         """
         index = self.picture.index if index is None else index
-        step = 0
+        step, limit = 0, math.floor(self.clock(index).pts(time))
         with blaming(self.path):
             while True:
                 from_start = self._seek(time - step)
                 packets = self._demux(index)
-                group, reached = self._last_group(packets, time)
+                group, reached = _last_group(packets, limit)
                 if reached or from_start:
                     yield from chain(group, packets)
                     return
@@ -106,11 +131,9 @@ class Reader:
             self._untouched = False
             for stream in self.container.streams:
                 stream.discard = Discard.default
-            assert self.picture.time_base
             try:
                 # Always by the picture: Matroska indexes nothing else.
-                ticks = int((time + self.zero) / self.picture.time_base)
-                self.container.seek(ticks, stream=self.picture)
+                self.container.seek(math.floor(self.clock().pts(time)), stream=self.picture)
                 return False
             except av.PermissionError:  # FFmpeg's -1: there is nothing to seek to
                 pass
@@ -124,17 +147,18 @@ class Reader:
             stream.discard = Discard.default if stream.index == index else Discard.all
         return (p for p in self.container.demux(self.container.streams[index]) if p.size)
 
-    def _last_group(self, packets: Iterator[Packet], time: Fraction) -> tuple[list[Packet], bool]:
-        """Read just past `time`. Gives what followed the last keyframe, and if that was in time."""
-        group: list[Packet] = []
-        reached = False
-        for packet in packets:
-            late = packet.pts is not None and self.time(packet) > time
-            if packet.is_keyframe and packet.pts is not None and not (late and group):
-                group = [packet]
-            elif group:
-                group.append(packet)
-            if group and late:
-                break
-            reached = reached or bool(group and not packet.is_discard)
-        return group, reached
+
+def _last_group(packets: Iterator[Packet], limit: int) -> tuple[list[Packet], bool]:
+    """Read just past `limit`. Gives what followed the last keyframe, and if that was in time."""
+    group: list[Packet] = []
+    reached = False
+    for packet in packets:
+        late = packet.pts is not None and packet.pts > limit
+        if packet.is_keyframe and packet.pts is not None and not (late and group):
+            group = [packet]
+        elif group:
+            group.append(packet)
+        if group and late:
+            break
+        reached = reached or bool(group and not packet.is_discard)
+    return group, reached

@@ -13,7 +13,7 @@ import numpy as np
 BITS = 16
 BEEP_SECONDS = 0.05
 _ENCODER_OPTIONS = {
-    "libx264": {"preset": "veryfast", "crf": "20"},
+    "libx264": {"preset": "veryfast", "crf": "20", "sc_threshold": "0"},
     "libx265": {"preset": "ultrafast", "crf": "20", "x265-params": "log-level=none"},
     "libvpx-vp9": {"deadline": "realtime", "cpu-used": "8", "crf": "20", "b": "0"},
 }

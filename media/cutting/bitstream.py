@@ -57,6 +57,9 @@ class Syntax:
         """Whether a decoder can change to other parameter sets at this slice."""
         raise NotImplementedError
 
+    def is_leading(self, unit: Unit) -> bool:
+        return False
+
     def as_entry(self, unit: Unit) -> Unit:
         return unit
 
@@ -107,6 +110,9 @@ class Hevc(Syntax):
 
     def is_entry(self, unit: Unit) -> bool:
         return 16 <= self.kind(unit) <= self.CRA
+
+    def is_leading(self, unit: Unit) -> bool:
+        return 6 <= self.kind(unit) <= 9
 
     def as_entry(self, unit: Unit) -> Unit:
         """An open GOP's keyframe, marked as a broken link so that it starts a new sequence."""

@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import av
 
@@ -16,14 +18,16 @@ from media.cutting.model import CONTAINERS, Card, CutOptions, CutReport, Piece
 from media.cutting.picture import PictureTrack
 from media.cutting.plan import Clip, Copy, divide, place_pieces
 from media.cutting.scan import Scanner
-from media.cutting.sound import SoundTrack
 from media.cutting.text import add_chapters, add_subtitles, plain, retime
 from media.cutting.workshop import open_workshop
 from media.errors import FileError, StorycutError
 from media.files import whole_file
-from media.probe import VideoInfo, probe
+from media.probe import VideoInfo
 from media.progress import Progress
 from media.reader import Reader
+
+if TYPE_CHECKING:
+    from media.cutting.sound import SoundTrack
 
 STAGE = "Cutting the video"
 END_SLACK = 0.1  # seconds past the end that still mean "to the end"
@@ -50,23 +54,22 @@ def cut(
     if container is None:
         raise FileError(output, f"a video's name must end in {', '.join(CONTAINERS)}")
     progress(STAGE, 0)
-    with whole_file(output, [source]) as temporary:
-        info = probe(source)
+    with whole_file(output, [source]) as temporary, Reader(source, threads=1) as reader:
+        info = reader.describe()
         _check(source, info, pieces, options)
         if options.height and options.height >= info.display_size[1]:
             options = replace(options, height=None)
-        with Reader(source) as reader:
-            scanner = Scanner(reader, info, progress)
-            clips = place_pieces(pieces, scanner, info, options.dissolve)
-            job = Job(reader, info, clips, options, container, temporary, progress)
-            *hopeful, sure = _ways(job, scanner.parameter_sets)
-            for encoding, sets in hopeful:
-                try:
-                    return _render(job, encoding, sets)
-                except (CannotCopy, av.FFmpegError) as error:
-                    if isinstance(error, OSError) and temporary.exists():
-                        raise  # the disk, not the encoder
-            return _render(job, *sure)
+        scanner = Scanner(reader, info, progress)
+        clips = place_pieces(pieces, scanner, info, options.dissolve)
+        job = Job(reader, info, clips, options, container, temporary, progress)
+        *hopeful, sure = _ways(job, scanner.parameter_sets)
+        for encoding, sets in hopeful:
+            try:
+                return _render(job, encoding, sets)
+            except (CannotCopy, av.FFmpegError):
+                if temporary.exists():  # writing failed, not encoding
+                    raise
+        return _render(job, *sure)
 
 
 def _check(source: Path, info: VideoInfo, pieces: Sequence[Piece], options: CutOptions) -> None:
@@ -99,7 +102,7 @@ def _ways(job: Job, sets: ParameterSets | None) -> Iterator[tuple[Encoding, Para
     loses_shape = job.container == "matroska" and coded_aspect != job.info.pixel_aspect
     if sets is not None and not job.options.height and not loses_shape:
         with suppress(CannotCopy):
-            yield matching_encoding(source, job.reader, sets), sets
+            yield matching_encoding(source, job.reader, job.info, sets), sets
     for encoding in plain_encodings(source, job.info, job.options.height):
         yield encoding, None
 
@@ -114,13 +117,15 @@ def _render(job: Job, encoding: Encoding, sets: ParameterSets | None) -> CutRepo
     folder, progress = job.temporary.parent, job.progress
     with open_workshop(reader.path, folder, workers, threads, progress.part(0, 0.85)) as workshop:
         picture = PictureTrack(clips, parts, info, encoding, sets, workshop)
+        from media.cutting.sound import SoundTrack  # NumPy loads while the workers open the file
+
         sounds = [
             SoundTrack(clips, track, info.frame_rate, options.even_loudness, reader, workshop)
             for track in info.audio
         ]
         workshop.finish(STAGE)
         _write(job, picture, sounds, progress.part(0.85, 1))
-    seconds = float(clips[-1].position + clips[-1].length)
+    seconds = float(clips[-1].end_position)
     return CutReport(seconds, picture.copied_frames, picture.encoded_frames, _notes(job, encoding))
 
 
@@ -132,12 +137,12 @@ def _share_processors(pixels: int, bridges: int) -> tuple[int, int]:
     processors = min(processors or 1, 16)
     workers = min(processors, max(1, PIXELS_IN_JOBS // pixels))
     busy = min(workers, max(bridges, 1))
-    return workers, max(1, min(processors, PIXELS_IN_THREADS // pixels) // busy)
+    return workers, max(1, min(processors, PIXELS_IN_THREADS // pixels // busy))
 
 
-def _write(job: Job, picture: PictureTrack, sounds: list[SoundTrack], progress: Progress) -> None:
+def _write(job: Job, picture: PictureTrack, sounds: list["SoundTrack"], progress: Progress) -> None:
     flags = {} if job.container == "matroska" else {"movflags": "+faststart"}
-    seconds = float(job.clips[-1].position + job.clips[-1].length)
+    seconds = float(job.clips[-1].end_position)
     name = f"file:{job.temporary.absolute()}"
     with av.open(name, "w", job.container, container_options=flags) as container:
         tracks = [picture.add_to(container, job.reader)]
@@ -148,15 +153,11 @@ def _write(job: Job, picture: PictureTrack, sounds: list[SoundTrack], progress: 
         if job.options.title:
             container.metadata["title"] = plain(job.options.title)
         container.start_encoding()
-        for count, packet in enumerate(heapq.merge(*tracks, key=_decoding_time)):
+        for count, (time, packet) in enumerate(heapq.merge(*tracks, key=itemgetter(0))):
             if count % 256 == 0:
-                progress(STAGE, min(1, max(0, _decoding_time(packet) / seconds)))
+                progress(STAGE, min(1, max(0, time / seconds)))
             container.mux_one(packet)
     progress(STAGE, 1)
-
-
-def _decoding_time(packet: av.Packet) -> float:
-    return (packet.dts or 0) / packet.time_base.denominator
 
 
 def _notes(job: Job, encoding: Encoding) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Cards and dissolves. MoviePy mixes the planes of just these frames, at their own bit depth."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 import av
 import numpy as np
@@ -13,23 +12,23 @@ from media.cutting.model import Card
 from media.filters import HLG, PQ, UNSPECIFIED, Filters, as_stored
 from media.probe import VideoInfo
 
-CARD_FADE = Fraction(2, 5)
+CARD_FADE = 0.4  # seconds
 _PAPER_WHITE = {PQ: 0.58, HLG: 0.75}  # BT.2408: full white in HDR is a searchlight
 
 
 def dissolve(
-    outgoing: av.VideoFrame, incoming: av.VideoFrame, elapsed: Fraction, length: Fraction
+    outgoing: av.VideoFrame, incoming: av.VideoFrame, elapsed: float, length: float
 ) -> av.VideoFrame:
     mixed = av.VideoFrame(incoming.width, incoming.height, incoming.format.name)
     for old, new, plane in zip(_planes(outgoing), _planes(incoming), _planes(mixed), strict=True):
-        fade = vfx.FadeIn(float(length), initial_color=old)
-        plane[:] = ImageClip(new).with_effects([fade]).get_frame(float(elapsed)) + 0.5
+        fade = vfx.FadeIn(length, initial_color=old)
+        plane[:] = ImageClip(new).with_effects([fade]).get_frame(elapsed) + 0.5
     return mixed
 
 
 def card_frames(
-    card: Card, times: Sequence[Fraction], length: Fraction, info: VideoInfo, encoding: Encoding
-) -> Iterator[tuple[Fraction, av.VideoFrame]]:
+    card: Card, numbers: Sequence[int], count: int, info: VideoInfo, encoding: Encoding
+) -> Iterator[av.VideoFrame]:
     """Drawn as a player will show it, then stored as the source's frames are."""
     size = (round(encoding.width * encoding.pixel_aspect), encoding.height)
     white = _PAPER_WHITE.get(encoding.colour["color_trc"], 0.94)
@@ -44,11 +43,10 @@ def card_frames(
     lit, black = (
         convert(av.VideoFrame.from_image(image)) for image in (text, text.point(lambda _: 0))
     )
-    fade = min(CARD_FADE, length / 4)
-    for time in times:
-        from_edge = min(time, length - time - 1 / info.frame_rate)
-        fading = from_edge < fade and length * info.frame_rate > 4
-        yield time, dissolve(black, lit, from_edge, fade) if fading else lit
+    fade = min(round(CARD_FADE * info.frame_rate), count // 4)
+    for number in numbers:
+        from_edge = min(number, count - 1 - number) + 1
+        yield dissolve(black, lit, from_edge, fade) if from_edge < fade else lit
 
 
 def _planes(frame: av.VideoFrame) -> Iterator[np.ndarray]:

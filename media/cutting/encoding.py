@@ -103,23 +103,36 @@ def source_encoding(reader: Reader, info: VideoInfo) -> Encoding:
     return encoding
 
 
-def matching_encoding(source: Encoding, reader: Reader, sets: ParameterSets) -> Encoding:
+def matching_encoding(
+    source: Encoding, reader: Reader, info: VideoInfo, sets: ParameterSets
+) -> Encoding:
     """For the frames between copied packets: few, so speed counts for more than their size."""
     decoder = reader.picture.codec_context
     formats = av.Codec(_SOFTWARE[source.codec], "w").video_formats or ()
     if source.pixel_format not in (known.name for known in formats):
         raise CannotCopy
     ids = sets.free_ids()
+    # A burst far above the source's own bit rate would make a television stutter.
+    usual = (reader.container.size or 0) * 8 / max(info.duration, 0.01)
+    ceiling = max(3 * usual, 0.4 * source.width * source.height * min(source.rate, 60), 5e6)
+    limits: dict[str, object] = dict.fromkeys(
+        ("vbv-maxrate", "vbv-bufsize"), round(min(ceiling, 8e8) / 1000)
+    )
     if source.codec == "hevc":
-        parameters = source.parameters | {"bframes": 0, "rc-lookahead": 0, "open-gop": 0}
+        parameters = source.parameters | limits | {"bframes": 0, "rc-lookahead": 0, "open-gop": 0}
         parameters["min-cu-size"] = 8 if source.height % 16 or source.width % 16 else 16
         options = {"preset": "ultrafast", "crf": "16"}
         return replace(source, options=options, parameters=parameters, ids=ids)
     profile = decoder.profile or ""
     # As much reordering as the source has: some decoders drop a frame when it grows midway.
     reordering = 0 if "Baseline" in profile else decoder.reorder_depth
-    parameters = {"sps-id": ids[H264.SPS], "bframes": (0, 1, 3)[min(reordering, 2)], "b-adapt": 0}
-    options = {"preset": "superfast", "crf": "18"}
+    parameters = limits | {
+        "sps-id": ids[H264.SPS],
+        "bframes": (0, 1, 3)[min(reordering, 2)],
+        "b-adapt": 0,
+    }
+    parameters |= {"cabac": 1, "8x8dct": 1, "deblock": "0,0"}  # most of superfast's gain, cheaply
+    options = {"preset": "ultrafast", "crf": "18"}
     if simple := next((name for name in ("Baseline", "Main") if name in profile), None):
         options["profile"] = simple.lower()
     if decoder.level > 9:
@@ -160,7 +173,10 @@ def plain_encodings(source: Encoding, info: VideoInfo, height: int | None) -> li
         interlaced=interlaced,
         deinterlace=source.interlaced and not interlaced,
         colour=colour,
-        options={"preset": "ultrafast" if deep else "veryfast", "crf": quality},
+        options={
+            "preset": "ultrafast" if deep else "veryfast" if height else "superfast",
+            "crf": quality,
+        },
         parameters=source.parameters | {"open-gop": 0} if deep else {},
         filters=(*filters, f"format={pixel_format}"),
     )

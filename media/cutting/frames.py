@@ -1,7 +1,7 @@
 """The frames that get encoded: the source's, cards, and dissolves between them."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from itertools import pairwise
 
 import av
 
@@ -14,77 +14,83 @@ from media.errors import FileError
 from media.filters import Filters, deinterlaced
 from media.probe import VideoInfo
 
-Timed = Iterator[tuple[Fraction, av.VideoFrame]]
+Placed = Iterator[tuple[float, av.VideoFrame]]  # with their times in the output
 
 
 class Frames:
     def __init__(
-        self, clips: Sequence[Clip], info: VideoInfo, encoding: Encoding, exact: bool
+        self,
+        clips: Sequence[Clip],
+        info: VideoInfo,
+        encoding: Encoding,
+        workshop: Workshop,
+        exact: bool,
     ) -> None:
         """With `exact`, each packet must decode to one frame, as copying assumes of the others."""
-        self._info, self._encoding, self._exact = info, encoding, exact
-        self._following = {id(clip): after for clip, after in zip(clips, clips[1:], strict=False)}
-        self._preceding = {id(clip): before for clip, before in zip(clips[1:], clips, strict=False)}
+        self._info, self._encoding, self._workshop, self._exact = info, encoding, workshop, exact
+        self._following = {before.position: after for before, after in pairwise(clips)}
+        self._preceding = {after.position: before for before, after in pairwise(clips)}
 
-    def of(self, bridge: Bridge, workshop: Workshop) -> Timed:
-        """Each frame, in the encoder's format, with its time in the output."""
+    def of(self, bridge: Bridge) -> Placed:
+        """Each frame, in the encoder's format."""
         for stretch in bridge:
-            clip = stretch.clip
-            if clip.fade_in or clip.fade_out:
-                yield from self._dissolved(stretch, workshop)
-            else:
-                yield from self._plain(stretch, workshop)
+            fades = stretch.clip.fade_in or stretch.clip.fade_out
+            yield from self._dissolved(stretch) if fades else self._plain(stretch)
 
-    def _dissolved(self, stretch: Stretch, workshop: Workshop) -> Timed:
+    def _dissolved(self, stretch: Stretch) -> Placed:
         """The other clip's nearest frame is held, so nothing from outside the ranges is shown."""
         from media.cutting.effects import dissolve
 
         clip = stretch.clip
-        start, end = clip.position, clip.position + clip.length
-        half_frame = 1 / self._info.frame_rate / 2
+        fade_in, fade_out = float(clip.fade_in), float(clip.fade_out)
+        # A frame is mixed as of its middle, which makes the two halves mirror each other.
+        start, end = (
+            float(time - 1 / self._info.frame_rate / 2)
+            for time in (clip.position, clip.end_position)
+        )
+        first, last = clip.place([stretch.frames[0], stretch.frames[-1]])
         before = after = None
-        if clip.place(stretch.times[0]) < start + clip.fade_in:
-            before = self._still(self._preceding[id(clip)], -1, workshop)
-        if clip.place(stretch.times[-1]) > end - clip.fade_out - half_frame:
-            after = self._still(self._following[id(clip)], 0, workshop)
-        for time, frame in self._plain(stretch, workshop):
-            middle = time + half_frame
-            if before and middle < start + clip.fade_in:
-                frame = dissolve(before, frame, middle - start + clip.fade_in, 2 * clip.fade_in)
-            elif after and middle > end - clip.fade_out:
-                frame = dissolve(frame, after, middle - end + clip.fade_out, 2 * clip.fade_out)
+        if fade_in and first < start + fade_in:
+            before = self._still(self._preceding[clip.position], -1)
+        if fade_out and last > end - fade_out:
+            after = self._still(self._following[clip.position], 0)
+        for time, frame in self._plain(stretch):
+            if before and time < start + fade_in:
+                frame = dissolve(before, frame, time - start + fade_in, 2 * fade_in)
+            elif after and time > end - fade_out:
+                frame = dissolve(frame, after, time - end + fade_out, 2 * fade_out)
             yield time, frame
 
-    def _still(self, clip: Clip, index: int, workshop: Workshop) -> av.VideoFrame:
-        times = clip.times[:2] if index == 0 else clip.times[-2:]  # one may be only a field
-        return list(self._plain(Stretch(clip, times), workshop))[index][1]
+    def _still(self, clip: Clip, index: int) -> av.VideoFrame:
+        frames = clip.frames[:2] if index == 0 else clip.frames[-2:]  # one may be only a field
+        return list(self._plain(Stretch(clip, frames)))[index][1]
 
-    def _plain(self, stretch: Stretch, workshop: Workshop) -> Timed:
+    def _plain(self, stretch: Stretch) -> Placed:
         clip, encoding = stretch.clip, self._encoding
         if isinstance(clip.piece, Card):
             from media.cutting.effects import card_frames
 
-            frames = card_frames(clip.piece, stretch.times, clip.length, self._info, encoding)
-        else:
-            frames = self._decoded(stretch, workshop)
-            if encoding.deinterlace:
-                frames = deinterlaced(frames)
-            if encoding.filters:
-                convert = Filters(encoding.filters)
-                frames = ((time, convert(frame)) for time, frame in frames)
-        return ((clip.place(time), frame) for time, frame in frames)
+            cards = card_frames(clip.piece, stretch.frames, len(clip.frames), self._info, encoding)
+            return zip(clip.place(stretch.frames), cards, strict=True)
+        frames = self._decoded(stretch)
+        if encoding.deinterlace:
+            frames = deinterlaced(frames)
+        if not encoding.filters:
+            return frames
+        convert = Filters(encoding.filters)
+        return ((time, convert(frame)) for time, frame in frames)
 
-    def _decoded(self, stretch: Stretch, workshop: Workshop) -> Timed:
-        reader, times = workshop.reader(), stretch.times
+    def _decoded(self, stretch: Stretch) -> Placed:
+        reader, clip, wanted = self._workshop.reader(), stretch.clip, stretch.frames
+        start, last = clip.clock.time(wanted[0]), clip.clock.time(wanted[-1])
         count = 0
-        for time, frame in reader.frames(times[0], times[-1]):
-            if self._exact and (count == len(times) or time != times[count]):
+        for _, frame in reader.frames(start, last):
+            assert frame.pts is not None
+            if self._exact and (count == len(wanted) or frame.pts != wanted[count]):
                 raise CannotCopy
             count += 1
-            yield time, frame
-        if self._exact and count < len(times):
+            yield clip.place([frame.pts])[0], frame
+        if self._exact and count < len(wanted):
             raise CannotCopy
-        if count < len(times) // 2 or not count:  # half is normal where fields have packets
-            raise FileError(
-                reader.path, f"is damaged: frames from {float(times[0]):.1f} s are lost"
-            )
+        if count < len(wanted) // 2 or not count:  # half is normal where fields have packets
+            raise FileError(reader.path, f"is damaged: frames after {float(start):.1f} s are lost")

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import av
 from av.container import OutputContainer
+from av.rational import AVRational
 
 from media.cutting.bitstream import SYNTAXES, CannotCopy, Hevc, ParameterSets, Unit, join
 from media.cutting.encoding import Encoding
 from media.cutting.frames import Frames
 from media.cutting.plan import Bridge, Clip, Copy
-from media.cutting.workshop import Stored, Workshop
+from media.cutting.workshop import Stored, Track, Workshop
 from media.errors import FileError
 from media.probe import VideoInfo
 from media.reader import Reader
@@ -36,14 +37,15 @@ class PictureTrack:
         workshop: Workshop,
     ) -> None:
         """Starts the encoding jobs. `source_sets` is None if nothing is copied."""
+        self._timescale = encoding.timescale
         self._parts, self._info, self._encoding = parts, info, encoding
         self._source_sets, self._workshop = source_sets, workshop
-        self._frames = Frames(clips, info, encoding, exact=source_sets is not None)
-        self._end = self._tick(clips[-1].position + clips[-1].length)
+        self._frames = Frames(clips, info, encoding, workshop, exact=source_sets is not None)
+        self._end = self._tick(float(clips[-1].end_position))
         self._syntax = SYNTAXES[encoding.codec]()
         self._new_header: list[Unit] = []
         sizes = {
-            index: sum(len(stretch.times) for stretch in part)
+            index: sum(len(stretch.frames) for stretch in part)
             for index, part in enumerate(parts)
             if not isinstance(part, Copy)
         }
@@ -60,7 +62,7 @@ class PictureTrack:
     def encoded_frames(self) -> int:
         return sum(len(job.result()) for job in self._jobs.values())
 
-    def add_to(self, container: OutputContainer, reader: Reader) -> Iterator[av.Packet]:
+    def add_to(self, container: OutputContainer, reader: Reader) -> Track:
         """Add the stream now; the packets follow in decoding order."""
         encoding = self._encoding
         if self._source_sets is None or encoding.dolby_vision:
@@ -95,7 +97,7 @@ class PictureTrack:
                 data = join(self._renumbered(self._syntax.picture_units(bytes(packet))))
                 encoded.append(Encoded(packet.pts, packet.is_keyframe, self._workshop.store(data)))
 
-        for time, frame in self._frames.of(bridge, self._workshop):
+        for time, frame in self._frames.of(bridge):
             frame.pts, frame.time_base, frame.pict_type = self._tick(time), encoder.time_base, 0
             frame.duration = 0
             keep(encoder.encode(frame))
@@ -116,7 +118,7 @@ class PictureTrack:
         messages = [unit for unit in source.header_units if kind(unit) == source.sei_kind]
         return [*sorted([*self._source_sets, *new_sets], key=kind), *messages]
 
-    def _packets(self, stream: av.VideoStream, reader: Reader) -> Iterator[av.Packet]:
+    def _packets(self, stream: av.VideoStream, reader: Reader) -> Track:
         ticks = list(chain.from_iterable(map(self._ticks, range(len(self._parts)))))
         shown = sorted(ticks)
         durations = {tick: after - tick for tick, after in pairwise([*shown, self._end])}
@@ -125,17 +127,17 @@ class PictureTrack:
         # Decoding keeps the pace of display, early by just enough for every reordered frame.
         delay = max(slot - tick for slot, tick in zip(shown, ticks, strict=True))
         contents = chain.from_iterable(self._contents(i, reader) for i in range(len(self._parts)))
-        time_base = Fraction(1, self._encoding.timescale)
+        time_base = AVRational(1, self._timescale)
         for tick, slot, (key, data) in zip(ticks, shown, contents, strict=True):
             packet = av.Packet(data)
             packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, key
             packet.pts, packet.dts, packet.duration = tick, slot - delay, max(1, durations[tick])
-            yield packet
+            yield (slot - delay) / self._timescale, packet
 
     def _ticks(self, index: int) -> list[int]:
         part = self._parts[index]
         if isinstance(part, Copy):
-            return [self._tick(part.clip.place(packet.time)) for packet in part.packets]
+            return list(map(self._tick, part.clip.place([packet.pts for packet in part.packets])))
         return [packet.tick for packet in self._jobs[index].result()]
 
     def _contents(self, index: int, reader: Reader) -> Iterator[tuple[bool, bytes]]:
@@ -156,7 +158,7 @@ class PictureTrack:
     def _copy(self, run: Copy, reader: Reader) -> Iterator[tuple[bool, bytes]]:
         assert self._source_sets is not None
         syntax = self._source_sets.syntax
-        packets = reader.packets(run.packets[0].time)
+        packets = reader.packets(run.clip.clock.time(run.packets[0].pts))
         for wanted in run.packets:
             packet = next((p for p in packets if p.pts == wanted.pts and not p.is_discard), None)
             if packet is None:
@@ -166,5 +168,5 @@ class PictureTrack:
                 units = [syntax.as_entry(unit) for unit in units]
             yield wanted.key, join(units)
 
-    def _tick(self, time: Fraction) -> int:
-        return round(time * self._encoding.timescale)
+    def _tick(self, time: float) -> int:
+        return round(time * self._timescale)

@@ -1,12 +1,14 @@
 """Reading what the packets around a range are, and that the file really has them."""
 
+import math
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from av import Packet
 
-from media.cutting.bitstream import SYNTAXES, CannotCopy, Hevc, ParameterSets
+from media.cutting.bitstream import SYNTAXES, CannotCopy, ParameterSets
 from media.errors import FileError
 from media.probe import VideoInfo
 from media.progress import Progress
@@ -14,120 +16,104 @@ from media.reader import Reader
 
 MAX_REORDERING = 16  # frames that can be decoded before a frame and shown after it
 MISSING_SECONDS = 0.5  # more than this short of its stated length, a file is incomplete
-# These store no display times, so FFmpeg guesses them.
-_UNTIMED_CONTAINERS = ("avi", "asf", "mpeg")
+_UNTIMED_CONTAINERS = ("avi", "asf", "mpeg")  # they store no display times; FFmpeg guesses them
+_UNPARSABLE = (CannotCopy, IndexError, ValueError)
 
 
 class Coded(NamedTuple):
     """One frame's packet."""
 
     pts: int
-    time: Fraction
     shown: bool  # an edit list hides some
     intact: bool
     key: bool
-    entry: bool = False  # copying can start here
-    leading: bool = False  # shows before the last keyframe, and nothing after that needs it
+    entry: bool  # copying can start here
+    leading: bool  # shows before the last keyframe, and nothing after that needs it
 
 
 class Scanner:
     """Also gathers the parameter sets. They become None at any doubt about copying."""
 
     def __init__(self, reader: Reader, info: VideoInfo, progress: Progress) -> None:
-        self.path = reader.path
+        self.path, self.clock = reader.path, reader.clock()
         self._reader, self._info, self._progress = reader, info, progress
-        tick = reader.picture.time_base or Fraction(0)
+        tick = self.clock.tick
         rounding = min(tick / 2, Fraction(1, 2000)) if tick.numerator == 1 else Fraction(0)
         self.tolerance = max(rounding, Fraction(1, 1_000_000))
         self.parameter_sets: ParameterSets | None = None
         if info.codec in SYNTAXES and reader.container.format.name not in _UNTIMED_CONTAINERS:
-            try:
+            with suppress(*_UNPARSABLE):
                 syntax = SYNTAXES[info.codec](reader.picture.codec_context.extradata or b"")
                 self.parameter_sets = ParameterSets(syntax)
-            except (CannotCopy, IndexError, ValueError):
-                pass
 
     def scan(self, start: Fraction, end: Fraction) -> tuple[list[Coded], Fraction]:
         """The packets from the keyframe before `start` to past `end`, and when the last ends."""
         packets: list[Coded] = []
-        beyond, finish, last_duration = 0, start, 0
+        limit, beyond, last_duration = math.ceil(self.clock.pts(end)), 0, 0
+        earliest = math.floor(self.clock.pts(-self.tolerance))
         for packet in self._reader.packets(start + self.tolerance):
-            if packet.pts is None:
+            pts = packet.pts
+            if pts is None:
                 self.parameter_sets = None
                 continue
-            coded = self._describe(packet)
-            if packets and coded.pts < packets[0].pts and not packet.is_discard:
-                self._check_clock(packets[-1], coded)
-                coded = coded._replace(shown=False)  # needs frames from before the keyframe
-            elif packets and coded.key:
-                self._check_clock(packets[-1], coded)
+            if not packets:
+                earliest = max(earliest, pts)  # earlier frames need the keyframe before
+            elif packet.is_keyframe:
+                self._check_clock(packets[-1].pts, pts)
                 self._progress.check()
-            packets.append(coded)
+            shown = pts >= earliest and not packet.is_discard
+            kinds = self._inspect(packet)
+            packets.append(Coded(pts, shown, not packet.is_corrupt, packet.is_keyframe, *kinds))
             last_duration = packet.duration or 0
-            beyond += coded.shown and coded.time >= end
+            beyond += shown and pts >= limit
             if beyond > MAX_REORDERING:
                 break
-        times = sorted(packet.time for packet in packets if packet.shown)
-        if times:
-            stated = last_duration * (self._reader.picture.time_base or 0)
-            finish = times[-1] + max(stated, 1 / self._info.frame_rate)
-        if not beyond:
-            self._check_complete(finish, end, bool(times))
-        if self._info.interlaced and any(
-            (later - earlier) * self._info.frame_rate < 0.75 for earlier, later in pairwise(times)
-        ):
+        frames = sorted(packet.pts for packet in packets if packet.shown)
+        if not frames:
+            raise self._incomplete(end)
+        frame = 1 / self._info.frame_rate
+        picture_end = self.clock.time(frames[-1]) + max(last_duration * self.clock.tick, frame)
+        if end - picture_end > MISSING_SECONDS and not self._picture_ends_first(picture_end, end):
+            raise self._incomplete(end)
+        field = float(frame * 3 / 4 / self.clock.tick)
+        if self._info.interlaced and any(b - a < field for a, b in pairwise(frames)):
             self.parameter_sets = None  # each field has its own packet
-        return packets, finish
+        return packets, picture_end
 
-    def _describe(self, packet: Packet) -> Coded:
-        assert packet.pts is not None
-        entry = leading = False
-        intact = not packet.is_corrupt
-        if self.parameter_sets is not None:
-            try:
-                entry, leading = self._inspect(packet, self.parameter_sets)
-            except (CannotCopy, IndexError, ValueError):
-                self.parameter_sets = None
-        time = self._reader.time(packet)
-        shown = not packet.is_discard and (packet.pts >= 0 or time >= 0)
-        return Coded(packet.pts, time, shown, intact, packet.is_keyframe, entry, leading)
+    def _inspect(self, packet: Packet) -> tuple[bool, bool]:
+        """`Coded.entry` and `Coded.leading`."""
+        if self.parameter_sets is None:
+            return False, False
+        syntax = self.parameter_sets.syntax
+        try:
+            units = syntax.units(memoryview(packet))
+            key = packet.is_keyframe
+            if not units or (key and packet.has_sidedata("new_extradata")):
+                raise CannotCopy
+            for unit in units:
+                self.parameter_sets.add(unit)
+            return key and any(map(syntax.is_entry, units)), any(map(syntax.is_leading, units))
+        except _UNPARSABLE:
+            self.parameter_sets = None
+            return False, False
 
-    def _inspect(self, packet: Packet, sets: ParameterSets) -> tuple[bool, bool]:
-        syntax = sets.syntax
-        units = syntax.units(memoryview(packet))
-        if not units or packet.has_sidedata("new_extradata"):
-            raise CannotCopy
-        for unit in units:
-            sets.add(unit)
-        entry = packet.is_keyframe and any(map(syntax.is_entry, units))
-        return entry, isinstance(syntax, Hevc) and any(6 <= syntax.kind(u) <= 9 for u in units)
+    def _check_clock(self, before: int, after: int) -> None:
+        broadcast = self._reader.container.format.name.startswith("mpeg")
+        if broadcast and (before - after) * self.clock.tick > 1:
+            time = float(self.clock.time(before))
+            raise FileError(self.path, f"its clock jumps back at {time:.1f} s: remux it first")
 
-    def _check_clock(self, before: Coded, after: Coded) -> None:
-        jump = max(2, MAX_REORDERING / self._info.frame_rate)
-        if (
-            self._reader.container.format.name.startswith("mpeg")
-            and before.time - after.time > jump
-        ):
-            cause = f"its clock jumps back at {float(before.time):.1f} s, as in joined recordings"
-            raise FileError(self.path, cause)
-
-    def _check_complete(self, picture_end: Fraction, end: Fraction, has_frames: bool) -> None:
-        """The picture may stop before the sound does, but not before it says it does."""
+    def _picture_ends_first(self, picture_end: Fraction, end: Fraction) -> bool:
+        """A picture may stop before the sound does, but not before it says it does."""
         reader, stream = self._reader, self._reader.picture
-        if has_frames and end - picture_end <= MISSING_SECONDS:
-            return
-        reached = picture_end
-        if has_frames and stream.duration and stream.time_base:
-            stated = ((stream.start_time or 0) + stream.duration) * stream.time_base - reader.zero
-            if stated - picture_end <= MISSING_SECONDS:
-                return
-        elif has_frames:
-            for track in self._info.audio:
-                for packet in reader.packets(picture_end - 1, track.index):
-                    reached = reader.time(packet) if packet.pts is not None else reached
-                    if end - reached <= MISSING_SECONDS:
-                        return
-        raise FileError(
-            self.path,
-            f"is incomplete: it stops before {float(end):.1f} s, short of its full length",
+        if stream.duration:
+            stated = self.clock.time((stream.start_time or 0) + stream.duration)
+            return stated - picture_end <= MISSING_SECONDS
+        return any(
+            packet.pts is not None and end - reader.time(packet) <= MISSING_SECONDS
+            for track in self._info.audio
+            for packet in reader.packets(picture_end - 1, track.index)
         )
+
+    def _incomplete(self, end: Fraction) -> FileError:
+        return FileError(self.path, f"is incomplete: its picture stops before {float(end):.1f} s")

@@ -15,17 +15,18 @@ import av
 import numpy as np
 from av.codec.context import Flags
 from av.container import OutputContainer
+from av.rational import AVRational
 
 from media.cutting.loudness import even_out
 from media.cutting.plan import Clip
 from media.cutting.takes import PACKET, SoundFormat, Take, mix, plan_takes
-from media.cutting.workshop import Stored, Workshop
+from media.cutting.workshop import Stored, Track, Workshop
 from media.probe import AudioTrack
 from media.reader import Reader
 
 MIN_COPY_SECONDS = 5  # a shorter take is encoded in no time, and then does not move at all
-SEAM_CHOICES = 4  # packets among which the quietest change from old to new is chosen
-RUN_UP = 6  # packets encoded and dropped, for the encoder to settle
+SEAM_CHOICES = 3  # packets among which the quietest change from old to new is chosen
+RUN_UP = 4  # packets encoded and dropped, for the encoder to settle
 WORK_PER_PACKET = 0.02  # beside a frame of picture
 _RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000)
 _LAYOUTS = (
@@ -56,7 +57,7 @@ class SoundTrack:
         stream = cast(av.AudioStream, reader.container.streams[track.index])
         self._disposition = stream.disposition
         self._format = sound = _output_format(stream)
-        self._length = round((clips[-1].position + clips[-1].length) * sound.rate)
+        self._length = round(clips[-1].end_position * sound.rate)
         self._copied: dict[int, Stored] = {}
         self._header = self._open_encoder().extradata or b""
         self._takes = plan_takes(clips, sound.rate)
@@ -70,7 +71,7 @@ class SoundTrack:
             for gap in self._gaps(runs)
         ]
 
-    def add_to(self, container: OutputContainer) -> Iterator[av.Packet]:
+    def add_to(self, container: OutputContainer) -> Track:
         """Add the stream now; the packets follow in order."""
         stream = container.add_stream("aac", self._format.rate)
         self._configure(stream.codec_context)
@@ -79,21 +80,21 @@ class SoundTrack:
         stream.metadata.update({name: text for name, text in names.items() if text})
         return self._packets(stream)
 
-    def _packets(self, stream: av.AudioStream) -> Iterator[av.Packet]:
+    def _packets(self, stream: av.AudioStream) -> Track:
         slots = dict(self._copied)
         for job in self._jobs:
             slots |= job.result()
-        time_base = Fraction(1, self._format.rate)
+        time_base = AVRational(1, self._format.rate)
         for start in range(-PACKET, self._length, PACKET):
             packet = av.Packet(self._workshop.load(slots[start // PACKET]))
             packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, True
             packet.pts = packet.dts = start
             packet.duration = min(PACKET, self._length - start)
-            yield packet
+            yield start / self._format.rate, packet
 
     def _matches(self, stream: av.AudioStream) -> bool:
-        """The header's first two bytes give the kind of AAC, the rate and the channels."""
-        header = stream.codec_context.extradata or b""
+        """A header's first two bytes give the kind of AAC, the rate and the channels."""
+        header = stream.codec_context.extradata or self._header
         return (stream.name, stream.profile, header[:2]) == ("aac", "LC", self._header[:2])
 
     def _copy(self, index: int, reader: Reader) -> range | None:
@@ -104,16 +105,21 @@ class SoundTrack:
         self._workshop.progress.check()
         stored: list[Stored] = []
         origin = 0
+        framed = not reader.container.streams[self._format.index].codec_context.extradata
+        tick, zero = (float(seconds * rate) for seconds in reader.clock(self._format.index))
         for packet in reader.packets(Fraction(take.start + PACKET, rate), self._format.index):
             if packet.pts is None or packet.is_corrupt or packet.is_discard:
                 return None
-            at = round(reader.time(packet) * rate)
+            at = round(packet.pts * tick - zero)
             origin = origin if stored else at
             if abs(at - origin - len(stored) * PACKET) > rate / 400:
                 return None
             if at >= take.start + take.length:
                 break
-            stored.append(self._workshop.store(bytes(packet)))
+            data = _without_adts(memoryview(packet), self._header) if framed else memoryview(packet)
+            if data is None:
+                return None
+            stored.append(self._workshop.store(data))
         first_slot = round((take.position + origin - take.start) / PACKET)
         shift = first_slot * PACKET - (take.position + origin - take.start)
         # It keeps within both its range and its picture, so it loses `shift` samples at one end.
@@ -148,7 +154,7 @@ class SoundTrack:
         """New packets for the gap, and for as much of the copied runs as makes the best seams."""
         after_copy, before_copy = gap.start - 1 in self._copied, gap.stop in self._copied
         first = gap.start - SEAM_CHOICES * after_copy - RUN_UP
-        end = (gap.stop + SEAM_CHOICES * before_copy + RUN_UP) * PACKET
+        end = (gap.stop + SEAM_CHOICES * before_copy + 3) * PACKET
         encoder, workshop = self._open_encoder(), self._workshop
         new: dict[int, Stored] = {}
         at = first * PACKET
@@ -191,7 +197,21 @@ class SoundTrack:
         encoder.sample_rate, encoder.layout, encoder.format = sound.rate, sound.layout, "fltp"
         encoder.bit_rate = min(sound.rate, 48000) * 2 * min(sound.channels, 2 + sound.channels // 2)
         encoder.flags |= Flags.global_header
-        encoder.options = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0"}
+        encoder.options = {"aac_pns": "0", "aac_is": "0"}  # tricks for low bit rates
+
+
+def _without_adts(packet: memoryview, header: bytes) -> memoryview | None:
+    """A transport stream gives each packet its own header, which must agree with the output's."""
+    if len(packet) < 10 or packet[0] != 0xFF or packet[6] & 3:
+        return None
+    kind, rate, channels = (
+        packet[2] >> 6,
+        packet[2] >> 2 & 15,
+        (packet[2] & 1) << 2 | packet[3] >> 6,
+    )
+    if ((kind + 1) << 11 | rate << 7 | channels << 3).to_bytes(2) != header[:2]:
+        return None
+    return packet[7 if packet[1] & 1 else 9 :]
 
 
 def _output_format(stream: av.AudioStream) -> SoundFormat:

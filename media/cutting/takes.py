@@ -59,7 +59,7 @@ def plan_takes(clips: Sequence[Clip], rate: int) -> list[Take]:
     for index, clip in enumerate(clips):
         if isinstance(clip.piece, Card):
             continue
-        position, end = round(clip.position * rate), round((clip.position + clip.length) * rate)
+        position, end = round(clip.position * rate), round(clip.end_position * rate)
         fade_in, fade_out = (
             round(min(max(float(fade), DECLICK), MAX_FADE) * rate)
             for fade in (clip.fade_in, clip.fade_out)

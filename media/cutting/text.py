@@ -1,6 +1,6 @@
 """The output's chapters and subtitles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import cast
@@ -12,6 +12,7 @@ from av.subtitles.codeccontext import SubtitleCodecContext
 from media.cue import Cue
 from media.cutting.model import Range
 from media.cutting.plan import Clip
+from media.cutting.workshop import Track
 
 MILLISECOND = Fraction(1, 1000)
 MIN_SHOWN = 0.3  # seconds: less of a cut-off cue than this is only a flash of the next line
@@ -32,7 +33,7 @@ def add_chapters(container: OutputContainer, clips: Sequence[Clip]) -> None:
     """The first chapter starts at 0 even after a card: MP4 has no time outside chapters."""
     titled = [clip for clip in clips if clip.piece.chapter is not None]
     edges = [0, *(round(clip.position * 1000) for clip in titled[1:])]
-    edges.append(round((clips[-1].position + clips[-1].length) * 1000))
+    edges.append(round(clips[-1].end_position * 1000))
     container.set_chapters(
         [
             {
@@ -76,7 +77,7 @@ def retime(cues: Sequence[Cue], clips: Sequence[Clip]) -> list[Cue]:
     return result
 
 
-def add_subtitles(container: OutputContainer, cues: Sequence[Cue]) -> Iterator[av.Packet]:
+def add_subtitles(container: OutputContainer, cues: Sequence[Cue]) -> Track:
     """Add the stream now; the packets follow in order."""
     matroska = container.format.name == "matroska"
     if matroska:
@@ -86,13 +87,13 @@ def add_subtitles(container: OutputContainer, cues: Sequence[Cue]) -> Iterator[a
         cast(SubtitleCodecContext, stream.codec_context).subtitle_header = _STYLE
     stream.time_base = MILLISECOND
 
-    def packets() -> Iterator[av.Packet]:
+    def packets() -> Track:
         for cue in cues:
             text = plain(cue.text, MAX_CUE_BYTES).encode()
             packet = av.Packet(text if matroska else len(text).to_bytes(2) + text)
             packet.stream, packet.time_base, packet.is_keyframe = stream, MILLISECOND, True
             packet.pts = packet.dts = round(cue.start * 1000)
             packet.duration = round(cue.end * 1000) - packet.pts
-            yield packet
+            yield cue.start, packet
 
     return packets()

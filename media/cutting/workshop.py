@@ -8,11 +8,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
+from av import Packet
+
 from media.errors import Cancelled
 from media.progress import Progress
 from media.reader import Reader
 
 T = TypeVar("T")
+Track = Iterator[tuple[float, Packet]]  # in decoding order, each with its time in seconds
 
 
 class Stored(NamedTuple):
@@ -34,6 +37,8 @@ class Workshop:
         self._lock, self._stop = threading.Lock(), threading.Event()
         self._local, self._readers = threading.local(), ExitStack()
         self._work = self._done = 0.0
+        self._stored = 0
+        self.start(0, self.reader)
 
     def start(self, work: float, job: Callable[..., T], *arguments: Any) -> Future[T]:
         """`work` is the total that the job will pass to `advance`."""
@@ -61,9 +66,11 @@ class Workshop:
             self._local.reader = self._readers.enter_context(Reader(self._source, self.threads))
         return self._local.reader
 
-    def store(self, data: bytes) -> Stored:
+    def store(self, data: bytes | memoryview) -> Stored:
         with self._lock:
-            return Stored(self._spool.seek(0, 2), self._spool.write(data))
+            stored = Stored(self._spool.seek(self._stored), self._spool.write(data))
+            self._stored += stored.size
+            return stored
 
     def load(self, stored: Stored) -> bytes:
         with self._lock:
@@ -81,7 +88,7 @@ def open_workshop(
     source: Path, folder: Path, workers: int, threads: int, progress: Progress
 ) -> Iterator[Workshop]:
     """Packets wait in `folder`, in a file that the system deletes even after a kill."""
-    with tempfile.TemporaryFile(dir=folder) as spool:
+    with tempfile.TemporaryFile(buffering=1 << 16, dir=folder) as spool:
         workshop = Workshop(source, spool, workers, threads, progress)
         try:
             yield workshop
