@@ -48,7 +48,7 @@ def read_text(path: Path, limit: int) -> str:
     if encoding is None:
         raise FileError(path, "holds binary data, not text")
     text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
-    return re.sub(r"\r+\n|\r", "\n", text)
+    return re.sub(r"\r{1,2}\n|\r", "\n", text)
 
 
 def fingerprint(path: Path) -> str:
