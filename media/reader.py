@@ -1,6 +1,7 @@
 """Packets and frames from any point of a video, in playback time."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import ExitStack
 from fractions import Fraction
@@ -86,7 +87,7 @@ class Reader:
         """Each frame with its time, from `start` on, or up to and including the one at `last`."""
         latest = None
         with blaming(self.path):
-            for frame in self._decode(start, last):
+            for frame in self._decode_in_time(start, last):
                 if frame.pts is None:
                     continue
                 frame.time_base = self.picture.time_base
@@ -99,14 +100,49 @@ class Reader:
                 if time == last:
                     return
 
-    def _decode(self, start: Fraction, last: Fraction | None) -> Iterator[av.VideoFrame]:
-        for packet in self.packets(start):
+    def _decode_in_time(self, start: Fraction, last: Fraction | None) -> Iterator[av.VideoFrame]:
+        """Some keyframes only begin to refresh the picture. Then an earlier one is needed."""
+        since = start
+        for tries_left in (2, 1, 0):
+            packets = self.packets(since)
+            if (keyframe := next(packets, None)) is None:
+                return
+            frames = self._decode(chain([keyframe], packets), start, last)
+            first = next(frames, None)
+            late = first is None or (first.pts or 0) > self.clock().pts(start)
+            if not (late and tries_left and 0 < self.time(keyframe) <= start):
+                yield from chain([first] if first else [], frames)
+                return
+            since = self.time(keyframe) - self.clock().tick
+
+    def _decode(
+        self, packets: Iterator[Packet], start: Fraction, last: Fraction | None
+    ) -> Iterator[av.VideoFrame]:
+        if self._untimed:
+            yield from self._decode_untimed(packets)
+            return
+        for packet in packets:
             time = start if packet.pts is None else self.time(packet)
             unwanted = time < start or (last is not None and time > last)
             skip = unwanted and self._can_skip_frames
             self.picture.codec_context.skip_frame = "NONREF" if skip else "DEFAULT"
             yield from packet.decode()
         yield from self.picture.decode(None)
+
+    def _decode_untimed(self, packets: Iterator[Packet]) -> Iterator[av.VideoFrame]:
+        """Frames take the packets' times in turn, as many packets late as the decoder holds."""
+        times: list[int] = []
+        index = -1
+        for packet in chain(packets, [None]):
+            if packet is not None and packet.dts is not None:
+                times.append(packet.dts)
+            for frame in self.picture.decode(packet):
+                index += 1
+                if frame.dts is not None:
+                    held = self.picture.codec_context.reorder_depth
+                    index = max(index, bisect_left(times, frame.dts) - held)
+                frame.pts = times[min(index, len(times) - 1)]
+                yield frame
 
     def _open(self) -> None:
         self.close()
@@ -123,6 +159,8 @@ class Reader:
         # With temporal layers, HEVC's "non-reference" frames can still serve a higher layer.
         one_layer = len(header) > 22 and header[0] == 1 and header[21] >> 3 & 7 == 1
         self._can_skip_frames = decoder.name == "h264" or (decoder.name == "hevc" and one_layer)
+        # AVI stores no display times, and FFmpeg cannot work them out for these two.
+        self._untimed = self.container.format.name == "avi" and decoder.name in ("h264", "hevc")
         self._untouched = True
 
     def _seek(self, time: Fraction) -> bool:
@@ -145,7 +183,12 @@ class Reader:
     def _demux(self, index: int) -> Iterator[Packet]:
         for stream in self.container.streams:
             stream.discard = Discard.default if stream.index == index else Discard.all
-        return (p for p in self.container.demux(self.container.streams[index]) if p.size)
+        untimed = self._untimed and index == self.picture.index
+        for packet in self.container.demux(self.container.streams[index]):
+            if untimed:
+                packet.pts = packet.dts
+            if packet.size:
+                yield packet
 
 
 def _last_group(packets: Iterator[Packet], limit: int) -> tuple[list[Packet], bool]:

@@ -92,5 +92,6 @@ class Frames:
             yield clip.place([frame.pts])[0], frame
         if self._exact and count < len(wanted):
             raise CannotCopy
-        if count < len(wanted) // 2 or not count:  # half is normal where fields have packets
+        # A few packets hold no frame of their own, and interlaced frames may take two.
+        if not count or count < 0.9 * len(wanted) / (1 + self._info.interlaced) - 2:
             raise FileError(reader.path, f"is damaged: frames after {float(start):.1f} s are lost")

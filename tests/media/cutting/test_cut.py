@@ -125,12 +125,27 @@ def test_an_edit_list_with_a_cut_in_it(tmp_path):
         size = data.rindex(box, 0, at + 4) - 4
         data[size : size + 4] = (int.from_bytes(data[size : size + 4]) + 12).to_bytes(4)
     (tmp_path / "a.mp4").write_bytes(data)
-    shown = frame_numbers(tmp_path / "a.mp4")
+    frames = read_frames(tmp_path / "a.mp4")  # FFmpeg gives the frames at the cut the same time
+    shown = list(dict(reversed(frames)).values())[::-1]
     assert (shown[0], shown[29]) == (10, 39)
     assert shown[30] >= 115
     for first, last in [(0, 78), (22, 35), (28, 30), (30, 70), (33, 66)]:
         cut_video(tmp_path / "a.mp4", [Range(first / 25, last / 25)], tmp_path / "cut.mp4")
         assert frame_numbers(tmp_path / "cut.mp4") == shown[first:last]
+
+
+@pytest.mark.parametrize("parameters", ["open-gop=0", "open-gop=1:bframes=3:b-adapt=0"])
+def test_reordered_frames_in_avi_which_stores_no_display_times(parameters, tmp_path):
+    options = {"x264-params": parameters}
+    source = make_video(tmp_path / "a.avi", 4, gop=22, options=options, audio=())
+    cut_video(source, [Range(1.6, 2.4), Range(0, 0.2), Range(3.6, 4)], tmp_path / "cut.mp4")
+    assert frame_numbers(tmp_path / "cut.mp4") == [*range(40, 60), *range(5), *range(90, 100)]
+
+
+def test_keyframes_that_only_begin_to_refresh_the_picture(tmp_path):
+    source = make_video(tmp_path / "a.mp4", 4, options={"intra-refresh": "1"})
+    cut_video(source, [Range(2, 2.2), Range(3.1, 3.9)], tmp_path / "cut.mp4")
+    assert_exact(source, tmp_path / "cut.mp4", [(2, 2.2), (3.1, 3.9)])
 
 
 def test_mp4_is_laid_out_for_ordinary_players(tmp_path):
