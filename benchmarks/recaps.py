@@ -3,6 +3,7 @@
 python -m benchmarks.recaps DATA/alignment/csi DATA/alignment/films
 """
 
+import gc
 import time
 from pathlib import Path
 from statistics import median
@@ -28,6 +29,7 @@ def main(folders: tuple[Path, ...]) -> None:
     rows = {}
     for folder in folders:
         analyses = [found for path in sorted(folder.iterdir()) if (found := _analyze(path))]
+        gc.freeze()  # else the collector walks every other title while one is timed
         for target in TARGETS:
             rows[f"{folder.name} {format_time(target)}"] = _row(analyses, target)
     print_rows(rows, as_json=False)

@@ -1,7 +1,6 @@
 """A recap as one web page that needs no other file."""
 
 import base64
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +18,6 @@ from resources import FOLDER
 _TEMPLATE = FOLDER / "templates" / "recap.html"
 _STILL_HEIGHT = 360
 _LINES_A_SCENE = 3
-_LONGEST_LINE = 320
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +53,6 @@ def recap_page(analysis: Analysis, recap: Recap, progress: Progress) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     jinja.filters["time"] = format_time
-    jinja.filters["brief"] = lambda text: textwrap.shorten(text, _LONGEST_LINE, placeholder=" …")
     return jinja.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
         title=names.title(analysis),
         story=analysis.story,
