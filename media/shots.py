@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from itertools import chain, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from pathlib import Path
 
 import av
@@ -54,14 +54,19 @@ class Shots:
             end = min(end, first)
         return None
 
-    def look(self, time: float, later: bool) -> Picture | None:
-        """The keyframe before or after `time`, which costs one frame's decoding."""
-        with suppress(av.FFmpegError):
-            self._seek(time, backward=not later)
-            packets = self._container.demux(self._stream)
-            keys = (packet for packet in packets if packet.size and packet.is_keyframe)
-            return next(self._pictures([next(keys)]), None) if keys else None
-        return None
+    def change_of_place(self, before: float, after: float) -> float:
+        """How unlike the colours are around two times, from 0 to 1. Decodes two keyframes."""
+        colours = []
+        for time, backward in ((before, True), (after, False)):
+            with suppress(av.FFmpegError):
+                self._seek(time, backward)
+                packets = self._container.demux(self._stream)
+                key = islice((packet for packet in packets if packet.is_keyframe), 1)
+                for _, image in self._pictures(list(key)):
+                    colours.append(cv2.calcHist([image], [0, 1, 2], None, [6] * 3, [0, 256] * 3))
+        if len(colours) != 2:
+            return 0.0
+        return cv2.compareHist(colours[0], colours[1], cv2.HISTCMP_BHATTACHARYYA)
 
     def _encoders_choice(
         self, packets: list[av.Packet], keys: list[int], time: float, limit: float

@@ -33,6 +33,7 @@ class Match(NamedTuple):
     heard: int
     script: int
     surprise: float
+    step: float  # the cost of getting here from the match before
 
 
 class _Path(NamedTuple):
@@ -104,7 +105,11 @@ def _pruned(paths: list[_Path], at: int) -> list[_Path]:
 
 
 def _extend(
-    origins: list[tuple[float, int, int, _Path]], at: int, place: int, alone: float, following: float
+    origins: list[tuple[float, int, int, _Path]],
+    at: int,
+    place: int,
+    alone: float,
+    following: float,
 ) -> _Path:
     """The best way to match heard word `at` with script word `place`."""
     best, surprise, before = -1e9, alone, None
@@ -120,7 +125,7 @@ def _extend(
         if 0 <= step < _REACH:  # reworded, if as many words were skipped on both sides; or cut
             cost = min(_SKIP_SCRIPT[abs(step - skipped)], _SKIP_SCRIPT[step] + 0.7)
         elif -_REACH < step < 0:
-            cost = min(BACKWARDS + _SKIP_SCRIPT[-step], FAR)
+            cost = min(BACKWARDS + _SKIP_SCRIPT[max(-step, 40)], FAR)  # not cheaper for an echo
         else:
             cost = FAR
         if leaving + alone - cost > best:
@@ -131,6 +136,7 @@ def _extend(
 def _matches(path: _Path) -> list[Match]:
     matches = []
     while path.before:
-        matches.append(Match(path.heard, path.script, path.surprise))
+        step = path.before.score + path.surprise - path.score
+        matches.append(Match(path.heard, path.script, path.surprise, step))
         path = path.before
     return matches[::-1]

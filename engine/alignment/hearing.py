@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.alignment.words import words_of
 from engine.cache import get_many, key_of, put_many, remember
 from engine.sources import Sources
 from media.cue import Cue
-from media.errors import FileError
+from media.errors import FileError, StorycutError
 from media.files import fingerprint
 from media.progress import Progress
 from media.subtitles import read_subtitles, subtitles_beside
 
-VERSION = 1
+VERSION = 2  # of everything that is cached here: raise it when a result could change
+SPARSE = 10  # words a minute: such subtitles only translate signs and foreign lines
 _AFTER_LAST_CUE = 2.0  # seconds assumed where there is no video
 
 
@@ -23,6 +25,10 @@ class Heard:
     origin: str
     cues: tuple[Cue, ...]
     notes: tuple[str, ...] = ()
+
+    def is_full(self, duration: float) -> bool:
+        words = sum(len(words_of(cue.text)) for cue in self.within(duration))
+        return words > SPARSE * duration / 60
 
     def within(self, duration: float) -> tuple[Cue, ...]:
         return tuple(
@@ -36,8 +42,10 @@ class Hearing:
     """One episode's sources of timed words. Opens nothing until it is asked."""
 
     def __init__(self, sources: Sources, device: str, progress: Progress) -> None:
+        if not (path := sources.video or sources.subtitles):
+            raise StorycutError("give a video or subtitles to find the scenes in")
+        self.path = path
         self.video = sources.video
-        self.path = sources.video or sources.subtitles or Path()
         self.problems: list[str] = []
         self.given = sources.subtitles
         self._files = [self.given] if self.given else subtitles_beside(self.path)
@@ -51,9 +59,9 @@ class Hearing:
         return key_of(VERSION, video, files, bool(self.given), *more)
 
     def duration(self) -> float:
-        from media.probe import probe
-
         if self.video:
+            from media.probe import probe
+
             return probe(self.video).duration
         ends = (cue.end for heard in self.subtitles() for cue in heard.cues)
         return max(ends, default=0.0) + _AFTER_LAST_CUE

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
+from math import inf
 
 from engine.alignment.hearing import Heard, Hearing
 from engine.alignment.matching import match
@@ -10,22 +11,21 @@ from engine.alignment.words import Dialogue, words_of
 from engine.cache import remember
 from engine.screenplay import Screenplay
 from engine.sources import Sources
-from media.errors import FileError, StorycutError
+from media.errors import FileError
 from media.language import language_of_text
 from media.progress import SILENT, Progress
 
 ANOTHER_STORY = 0.05  # less than this of the script found, and of the speech explained
 ENOUGH = 0.4  # of either, for a recap
-MOSTLY = 0.8  # of the script found; below it the user is told
+MOSTLY = 0.75  # of the script found; below it the user is told
 SAME_LANGUAGE = 0.4  # of the heard words are in the script's vocabulary
-SPARSE = 10  # words a minute: such subtitles only translate signs and foreign lines
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
     alignment: Alignment
     origin: str
-    found: float  # the share of the script's dialogue that is in located scenes
+    found: float  # the share of the script's dialogue; a scene counts in full if half is played
     explained: float  # the share of spoken time that is the script's lines
 
     @property
@@ -41,8 +41,6 @@ def locate(
     least: float = ENOUGH,
 ) -> Alignment:
     """Each scene's place. Raises unless `least` of the script, or of the speech, is matched."""
-    if not (sources.video or sources.subtitles):
-        raise StorycutError("give a video or subtitles to find the scenes in")
     script = sources.script.name if sources.script else "the script"
     hearing = Hearing(sources, device, progress)
     if not any(e.kind == "dialogue" for scene in screenplay.scenes for e in scene.elements):
@@ -60,14 +58,14 @@ def locate(
 def _refusal(fit: Fit, script: str) -> str:
     if not fit.alignment.cues:
         return "has no usable subtitles and no speech, so the scenes cannot be found"
+    found = f"only {fit.found:.0%} of the script was found in {fit.origin}"
     if fit.share < ANOTHER_STORY:
-        return (
-            f"does not match {script}: almost none of the script's lines are in {fit.origin}. "
-            "Is the script for another episode or film, or in another language?"
-        )
+        cause = "It is for another episode or film, in another language, or a very different draft"
+    else:
+        cause = "That is too little of the story for a recap: it is a very different draft"
     return (
-        f"only {fit.found:.0%} of {script} was found, too little for a recap: it is a very "
-        "different draft. Leave the script out to summarize from the video's own words."
+        f"does not match {script}: {found}. {cause}. "
+        "Leave the script out to summarize from what is said."
     )
 
 
@@ -110,20 +108,25 @@ def _is_usable(heard: Heard, dialogue: Dialogue, duration: float) -> bool:
     """Whether listening would only hear the same words again."""
     words = [word for cue in heard.cues for word in words_of(cue.text)]
     known = set(dialogue.stream.words)
-    dense = len(words) > SPARSE * duration / 60
-    return dense and sum(word in known for word in words) > SAME_LANGUAGE * len(words)
+    same_language = sum(word in known for word in words) > SAME_LANGUAGE * len(words)
+    return same_language and heard.is_full(duration)
 
 
 def shares(alignment: Alignment, dialogue: Dialogue) -> tuple[float, float]:
     """Fit's `found` and `explained`."""
-    located = (scene for scene, placement in enumerate(alignment.scenes) if placement.lines)
-    found = sum(map(dialogue.words_in, located)) / max(1, len(dialogue.stream.words))
+    starts = dialogue.stream.starts
+    words = {line: starts[at + 1] - starts[at] for at, line in enumerate(dialogue.lines)}
+    found = 0.0
+    for scene, placement in enumerate(alignment.scenes):
+        played = sum(
+            words[scene, element] for element in {line.element for line in placement.lines}
+        )
+        found += min(dialogue.words_in(scene), 2 * played) / max(1, starts[-1])
     lines = sorted((line.start, line.end) for at in alignment.scenes for line in at.lines)
-    starts = [start for start, _ in lines]
     seconds = quoted = 0.0
     for cue in alignment.cues:
         middle = (cue.start + cue.end) / 2
-        line = bisect_right(starts, middle) - 1
+        line = bisect_right(lines, (middle, inf)) - 1
         seconds += cue.end - cue.start
         quoted += (cue.end - cue.start) * (line >= 0 and middle < lines[line][1])
     return found, quoted / seconds if seconds else 0.0

@@ -3,40 +3,50 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from math import exp, log
 
 from engine.alignment.chain import best_chain
+from engine.alignment.confidence import confidence, signs
+from engine.alignment.gaps import share_gaps
 from engine.alignment.model import Alignment, Placement, Span, TimedLine
 from engine.alignment.pauses import pauses_around
-from engine.alignment.runs import Run, Texts, find_runs, neighbours_in_order
+from engine.alignment.runs import Run, Texts, find_runs
 from engine.alignment.wordless import place_wordless
 from engine.alignment.words import Dialogue, Stream
 from engine.screenplay import Screenplay
 from media.cue import Cue
 
-_CONFIDENCE = (-2.0, 0.8, 2.0, 1.0, 0.5)
 _SAME_BREATH = 1.5  # seconds
 
 
 def match(screenplay: Screenplay, cues: Sequence[Cue], duration: float) -> Alignment:
     """`cues` are in time order and inside `duration`."""
+    texts, runs = played_runs(screenplay, cues)
+    spans = spans_of([(run.first, run.last) for run in runs], cues)
+    placements = [Placement()] * len(screenplay.scenes)
+    for scene, own in runs_by_scene(runs).items():
+        if lines := [line for i in own for line in _timed_lines(runs[i], spans[i], texts)]:
+            placements[scene] = Placement(
+                tuple(spans[index] for index in own if spans[index][0] < spans[index][1]),
+                confidence(signs(own, runs, texts)),
+                tuple(lines),
+            )
+    alignment = Alignment(tuple(placements), tuple(cues), duration)
+    return place_wordless(alignment, screenplay)
+
+
+def played_runs(screenplay: Screenplay, cues: Sequence[Cue]) -> tuple[Texts, list[Run]]:
     heard = Stream.of(cue.text for cue in cues)
     texts = Texts(Dialogue.of(screenplay), heard, cues, pauses_around(cues))
     runs = find_runs(best_chain(heard, texts.dialogue.stream), texts)
-    spans = spans_of([(run.first, run.last) for run in runs], cues)
+    share_gaps(runs, texts, screenplay)
+    return texts, runs
+
+
+def runs_by_scene(runs: list[Run]) -> dict[int, list[int]]:
     by_scene = defaultdict(list)
     for index, run in enumerate(runs):
-        if spans[index][0] < spans[index][1]:
-            by_scene[run.scene].append(index)
-    placements = [Placement()] * len(screenplay.scenes)
-    for scene, own in by_scene.items():
-        placements[scene] = Placement(
-            spans=tuple(spans[index] for index in own),
-            confidence=_confidence(signs(own, runs, texts)),
-            lines=tuple(line for i in own for line in _timed_lines(runs[i], spans[i], texts)),
-        )
-    alignment = Alignment(tuple(placements), tuple(cues), duration)
-    return place_wordless(alignment, screenplay)
+        by_scene[run.scene].append(index)
+    return by_scene
 
 
 def spans_of(stretches: list[tuple[int, int]], cues: Sequence[Cue]) -> list[Span]:
@@ -49,25 +59,6 @@ def spans_of(stretches: list[tuple[int, int]], cues: Sequence[Cue]) -> list[Span
             spans[-1] = (spans[-1][0], start)
         spans.append((start, max(start, end)))
     return spans
-
-
-def signs(own: list[int], runs: list[Run], texts: Texts) -> tuple[float, ...]:
-    """What a scene's confidence is judged by."""
-    matched = sum(len(runs[index].matches) for index in own)
-    heard = sum(texts.words_between(runs[index].first, runs[index].last + 1) for index in own)
-    main = max(own, key=lambda index: runs[index].evidence)
-    return (
-        1.0,
-        log(1 + sum(runs[index].evidence for index in own)),
-        matched / heard,
-        min(1.0, matched / texts.dialogue.words_in(runs[main].scene)),
-        neighbours_in_order(runs, main, texts.dialogue),
-    )
-
-
-def _confidence(signs: tuple[float, ...]) -> float:
-    odds = sum(weight * sign for weight, sign in zip(_CONFIDENCE, signs, strict=True))
-    return round(1 / (1 + exp(-odds)), 3)
 
 
 def _timed_lines(run: Run, span: Span, texts: Texts) -> Iterator[TimedLine]:

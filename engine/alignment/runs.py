@@ -1,5 +1,6 @@
 """From matched words to runs: stretches of cues that play one scene."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,19 +11,14 @@ from engine.alignment.chain import Match
 from engine.alignment.words import Dialogue, Stream
 from media.cue import Cue
 
-LEAST_EVIDENCE = 9.0  # nats, for a run that follows or precedes its neighbours in the script
-LEAST_EVIDENCE_MOVED = 24.0
+LEAST_EVIDENCE = (17.0, 9.0, 5.0)  # nats, by how many of a run's neighbours are in order
+CHANCES = 2.0  # more nats for each e-fold of words among which a quotation could turn up
+SOLID = 45.0
+LONGEST_STEP = 12.0
 IN_ORDER = 3  # scenes with dialogue between two that count as neighbours
 LONGEST_SILENCE = 120.0  # seconds inside one span
+FEW_ADDED_WORDS = 15  # after more, the matches must make their own case
 MOST_ADDED_WORDS = 80  # inside one span; more are taken for another scene
-
-# Sharing out the unmatched cues between two runs, in nats.
-PAUSE = 1.3
-UNSCRIPTED = 1.5
-UNSCRIPTED_WORD = 0.1
-MISSING_LINE = 0.5
-ADDED_SCENE = 3.5
-SHARED_WORD = 1.0
 
 
 @dataclass(slots=True)
@@ -34,7 +30,15 @@ class Run:
 
     @property
     def evidence(self) -> float:
-        return sum(match.surprise for match in self.matches)
+        """The nats of its best stretch: stray matches around that add nothing."""
+        best = current = 0.0
+        played = set()
+        for match in self.matches:
+            current = max(0.0, current - min(match.step, LONGEST_STEP))
+            current += 0 if match.script in played else match.surprise
+            played.add(match.script)
+            best = max(best, current)
+        return best
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +55,9 @@ class Texts:
 
 
 def find_runs(matches: list[Match], texts: Texts) -> list[Run]:
-    runs = list(_joined(_cue_runs(matches, texts), texts))
-    runs = list(_joined(_without_repeats(runs, texts), texts))
-    runs = list(_joined(_well_founded(runs, texts), texts))
-    for before, after in zip([None, *runs], [*runs, None], strict=True):
-        _share_gap(before, after, texts)
-    return runs
+    runs = list(_joined(_cue_runs(matches, texts), texts, FEW_ADDED_WORDS))
+    runs = list(_joined(_without_repeats(runs, texts), texts, FEW_ADDED_WORDS))
+    return list(_joined(_well_founded(runs, texts), texts, MOST_ADDED_WORDS))
 
 
 def _cue_runs(matches: list[Match], texts: Texts) -> Iterator[Run]:
@@ -69,10 +70,10 @@ def _cue_runs(matches: list[Match], texts: Texts) -> Iterator[Run]:
         yield max(runs, key=lambda run: run.evidence)
 
 
-def _joined(runs: Iterator[Run], texts: Texts) -> Iterator[Run]:
+def _joined(runs: Iterator[Run], texts: Texts, most_added: int) -> Iterator[Run]:
     held = None
     for run in runs:
-        if held and _continues(held, run, texts):
+        if held and _continues(held, run, texts, most_added):
             held.last = run.last
             held.matches += run.matches
         else:
@@ -83,13 +84,13 @@ def _joined(runs: Iterator[Run], texts: Texts) -> Iterator[Run]:
         yield held
 
 
-def _continues(run: Run, later: Run, texts: Texts) -> bool:
+def _continues(run: Run, later: Run, texts: Texts, most_added: int) -> bool:
     if run.scene != later.scene:
         return False
-    rewritten = max(0, later.matches[0].script - run.matches[-1].script)
+    rewritten = min(max(0, later.matches[0].script - run.matches[-1].script), most_added)
     added = texts.words_between(run.last + 1, later.first) - rewritten
     silence = max(texts.pauses[run.last + 1 : later.first + 1])
-    return added <= MOST_ADDED_WORDS and silence <= LONGEST_SILENCE
+    return added <= most_added and silence <= LONGEST_SILENCE
 
 
 def neighbours_in_order(runs: list[Run], index: int, dialogue: Dialogue) -> int:
@@ -111,66 +112,25 @@ def _without_repeats(runs: list[Run], texts: Texts) -> Iterator[Run]:
     kept = []
     for index in sorted(range(len(runs)), key=lambda i: -runs[i].evidence - 15 * order[i]):
         run = runs[index]
-        fresh = sum(match.surprise for match in run.matches if match.script not in played)
-        if fresh > run.evidence / 2:
+        if sum(match.script in played for match in run.matches) < len(run.matches) / 2:
             played.update(match.script for match in run.matches)
             kept.append(index)
     return (runs[index] for index in sorted(kept))
 
 
 def _well_founded(runs: list[Run], texts: Texts) -> Iterator[Run]:
-    for index, run in enumerate(runs):
-        in_order = neighbours_in_order(runs, index, texts.dialogue)
-        needed = (LEAST_EVIDENCE_MOVED, 2 * LEAST_EVIDENCE, LEAST_EVIDENCE)[in_order]
-        whole = len(run.matches) >= texts.dialogue.words_in(run.scene)
-        if run.evidence >= needed or (whole and in_order == 2):
-            yield run
-
-
-def _share_gap(before: Run | None, after: Run | None, texts: Texts) -> None:
-    """Unmatched cues end one scene, start the next, or are a scene that the script lacks."""
-    first = before.last + 1 if before else 0
-    stop = after.first if after else len(texts.cues)
-    if first == stop:
-        return
-    cuts = range(first, stop + 1)
-    ends = _claims(before, range(first, stop), texts)
-    starts = _claims(after, range(stop - 1, first - 1, -1), texts)[::-1]
-    breaks = [PAUSE * log((min(texts.pauses[cut], 20) + 0.3) / 2.5) for cut in cuts]
-    options = []
-    best_end = (-1e9, first)
-    for cut, ending, starting, pause in zip(cuts, ends, starts, breaks, strict=True):
-        options.append((ending + pause + starting, cut, cut))
-        options.append((best_end[0] - ADDED_SCENE + pause + starting, best_end[1], cut))
-        best_end = max(best_end, (ending + pause, cut))
-    _, end, start = max(options)
-    if before:
-        before.last = end - 1
-    if after:
-        after.first = start
-
-
-def _claims(run: Run | None, outward: range, texts: Texts) -> list[float]:
-    """The score of giving the run none, one, two... of the cues next to it."""
-    if run is None:
-        return [0.0] + [-1e6] * len(outward)
-    script, heard = texts.dialogue, texts.heard
-    if outward.step > 0:
-        last = run.matches[-1]
-        unplayed = script.scene_starts[run.scene + 1] - last.script - 1
-        unplayed -= heard.starts[run.last + 1] - last.heard - 1
-    else:
-        first = run.matches[0]
-        unplayed = first.script - script.scene_starts[run.scene]
-        unplayed -= first.heard - heard.starts[run.first]
-    unplayed = min(max(unplayed, 0), MOST_ADDED_WORDS)
-    scores, words, pauses = [-MISSING_LINE * log(1 + unplayed)], 0, 0.0
-    for cue in outward:
-        words += texts.words_between(cue, cue + 1)
-        pauses += texts.pauses[cue + (outward.step < 0)] > LONGEST_SILENCE / 2
-        extra = max(0, words - unplayed)
-        missing = MISSING_LINE * log(1 + max(0, unplayed - words))
-        scores.append(
-            -missing - UNSCRIPTED * min(extra / 3, 1) - UNSCRIPTED_WORD * extra - 1e3 * pauses
+    """Chance quotes a few words of any script. A weak run must fit between the solid ones, and
+    the more unexplained speech there is around it, the more chances it had."""
+    solid = [run for run in runs if run.evidence >= SOLID]
+    firsts = [run.first for run in solid]
+    for run in runs:
+        at = bisect_left(firsts, run.first)
+        before, after = solid[max(0, at - 1) : at], solid[at : at + 1]
+        in_order = neighbours_in_order([*before, run, *after], len(before), texts.dialogue)
+        unexplained = texts.words_between(
+            before[0].last + 1 if before else 0, after[0].first if after else len(texts.cues)
         )
-    return scores
+        unplayed = max(1, texts.dialogue.words_in(run.scene) / len(run.matches))
+        needed = LEAST_EVIDENCE[in_order] + CHANCES * log(unplayed * max(1, unexplained / 40))
+        if run.evidence >= min(needed, SOLID):
+            yield run

@@ -2,98 +2,87 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import log
+from statistics import median
 
-from engine.alignment.hearing import Hearing
-from engine.alignment.locating import SPARSE
+from engine.alignment.gaps import break_odds
 from engine.alignment.matching import spans_of
 from engine.alignment.model import Alignment, Placement, TimedLine
 from engine.alignment.pauses import pauses_around
-from engine.alignment.words import words_of
-from engine.cache import remember
+from engine.alignment.words import Stream
 from engine.screenplay import Element, Scene, Screenplay
-from engine.sources import Sources
 from media.cue import Cue
-from media.errors import FileError, StorycutError
-from media.progress import SILENT, Progress
 
-USUAL_SECONDS = 45.0  # from a scene's first line to its last
-SPREAD = 0.9  # of the logarithm of that
-LONGEST = 300.0
-PAUSE = 1.6
-BREAK = 0.0
-NEW_PLACE = 3.0
-CONFIDENCE = 1.0  # the lines are the video's own
-_MOST_CUES = 200  # in a scene
-_LONG_SILENCE = 60.0
+USUAL_SECONDS = 60.0  # of video for each scene
+FEWEST_SCENES = 15  # a short video has short scenes
+SPREAD = 1.0  # of the logarithm of a scene's length
+SHARED_WORD = 0.15  # nats against a break, for each nat of rare words on both sides of it
+NEW_PLACE = 2.0  # nats for a break between pictures that have no colour in common
+_TOPIC_WORDS = 50
+_MOST_CUES = 120  # in a scene
+_LONG_SILENCE = 60.0  # always ends a scene
 
-PlaceChange = Callable[[float, float], float]
+ChangeOfPlace = Callable[[float, float], float]
 
 
-def scenes_from_video(
-    sources: Sources, device: str = "auto", progress: Progress = SILENT
+def scenes_from_cues(
+    cues: Sequence[Cue], duration: float, change_of_place: ChangeOfPlace | None = None
 ) -> tuple[Screenplay, Alignment]:
-    if not (sources.video or sources.subtitles):
-        raise StorycutError("give a video or subtitles to find the scenes in")
-    hearing = Hearing(sources, device, progress)
-    kind = tuple[Screenplay, Alignment]
-    screenplay, alignment = remember(hearing.key("scenes"), kind, lambda: _build(hearing, progress))
-    return replace(screenplay, title=hearing.path.stem), alignment
-
-
-def _build(hearing: Hearing, progress: Progress) -> tuple[Screenplay, Alignment]:
-    from media.language import language_of_text
-
-    duration = hearing.duration()
-    best = None
-    for heard in hearing.subtitles():
-        text = " ".join(cue.text for cue in heard.within(duration))
-        full = len(words_of(text)) > SPARSE * duration / 60
-        english = language_of_text(text) == "en"  # which the story model reads best
-        if text and (best is None or (full, english) > best[0]):
-            best = (full, english), heard
-        if full and (english or hearing.given):
-            break
-    cues: tuple[Cue, ...] = ()
-    if best is None or not (best[0][0] or hearing.given):
-        heard = hearing.speech(duration, None, careful=True)
-        cues = heard.within(duration)
-    if best and len(cues) <= len(best[1].cues):
-        heard = hearing.in_time(best[1], duration, None)
-        cues = heard.within(duration)
-    if not cues:
-        raise FileError(hearing.path, "has no subtitles and no speech from which to build scenes")
-    progress("Dividing the video into scenes")
-    screenplay, alignment = scenes_from_cues(cues, duration)
-    return screenplay, replace(alignment, notes=(*hearing.problems, *heard.notes))
-
-
-def scenes_from_cues(cues: Sequence[Cue], duration: float) -> tuple[Screenplay, Alignment]:
+    """`change_of_place` compares the pictures at two times. It is asked about close calls only."""
+    seconds = cues[-1].end - cues[0].start
+    expected = min(max(FEWEST_SCENES, round(seconds / USUAL_SECONDS)), 1 + len(cues) // 3)
     pauses = pauses_around(cues)
-    odds = [BREAK + PAUSE * log((min(pause, _LONG_SILENCE) + 0.3) / 2.5) for pause in pauses]
-    stretches = _stretches(cues, odds, pauses)
-    scenes, placements = [], []
+    odds = [
+        break_odds(cues, pauses, cue) - SHARED_WORD * shared
+        for cue, shared in enumerate(_shared_words(cues))
+    ]
+    ranked = sorted(range(1, len(cues)), key=lambda cue: -odds[cue])
+    if change_of_place and (close := sorted(ranked[expected // 3 : expected * 3 // 2])):
+        changes = [change_of_place(cues[cue - 1].end, cues[cue].start) for cue in close]
+        for cue, change in zip(close, changes, strict=True):
+            odds[cue] += NEW_PLACE * (change - median(changes))
+    # Talk is brisk in one programme and sparse in another: only the rank of a pause counts.
+    even = sorted(odds, reverse=True)[min(expected, len(odds) - 1)]
+    usual = max(1.0, 0.7 * seconds / expected)
+    stretches = _stretches(cues, [odd - even for odd in odds], pauses, usual)
+    scenes: list[Scene] = []
+    placements = []
     for (first, last), (start, end) in zip(stretches, spans_of(stretches, cues), strict=True):
-        own = cues[first : last + 1]
-        elements = tuple(Element("dialogue", " ".join(cue.text.split())) for cue in own)
-        lines = tuple(TimedLine(i, cue.start, cue.end) for i, cue in enumerate(own))
-        scenes.append(Scene(len(scenes), "", elements))
-        placements.append(Placement(((start, end),), CONFIDENCE, lines))
-    note = "There is no script, so the scenes were built from what is said."
-    return Screenplay("", tuple(scenes), (note,)), Alignment(tuple(placements), tuple(cues), duration)
+        own = [cue for cue in cues[first : last + 1] if max(cue.start, start) < min(cue.end, end)]
+        if own:
+            elements = tuple(Element("dialogue", " ".join(cue.text.split())) for cue in own)
+            lines = (TimedLine(i, max(c.start, start), min(c.end, end)) for i, c in enumerate(own))
+            scenes.append(Scene(len(scenes), "", elements))
+            placements.append(Placement(((start, end),), 1.0, tuple(lines)))
+    notes = ("There is no script, so the scenes were built from what is said.",)
+    return Screenplay("", tuple(scenes), notes), Alignment(tuple(placements), tuple(cues), duration)
 
 
-def _stretches(cues: Sequence[Cue], odds: list[float], pauses: list[float]) -> list[tuple[int, int]]:
+def _shared_words(cues: Sequence[Cue]) -> list[float]:
+    """Before each cue, the surprise of the rare words that are said on both sides."""
+    heard = Stream.of(cue.text for cue in cues)
+    counts = Counter(heard.words)
+    rarity = {word: max(0, log(len(heard.words) / _TOPIC_WORDS / n)) for word, n in counts.items()}
+    shared = []
+    for at in heard.starts[:-1]:
+        before = set(heard.words[max(0, at - _TOPIC_WORDS) : at])
+        after = dict.fromkeys(heard.words[at : at + _TOPIC_WORDS])
+        shared.append(sum(rarity[word] for word in after if word in before))
+    return shared
+
+
+def _stretches(
+    cues: Sequence[Cue], odds: list[float], pauses: list[float], usual: float
+) -> list[tuple[int, int]]:
     """The (first, last) cues of scenes that have a likely length and break where it is likely."""
     best = [(0.0, 0)]
     for stop in range(1, len(cues) + 1):
         options = []
         for first in range(stop - 1, max(-1, stop - _MOST_CUES), -1):
             seconds = max(1.0, cues[stop - 1].end - cues[first].start)
-            length = (log(seconds / USUAL_SECONDS) / SPREAD) ** 2 / 2 + log(seconds)
-            options.append((best[first][0] + odds[first] - length, first))
-            if seconds > LONGEST or pauses[first] > _LONG_SILENCE:
+            unusual = (log(seconds / usual) / SPREAD) ** 2 / 2
+            options.append((best[first][0] + odds[first] - unusual, first))
+            if pauses[first] > _LONG_SILENCE:
                 break
         best.append(max(options))
     stretches, stop = [], len(cues)

@@ -1,12 +1,11 @@
 """A soundtrack as cues, by Whisper."""
 
 import hashlib
-import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import ctranslate2
@@ -18,18 +17,18 @@ from media.cue import Cue
 from media.device import resolve_device
 from media.errors import StorycutError
 from media.progress import SILENT, Progress
+from media.speech.captions import cues_of, words_by_utterance
 from media.speech.utterances import Utterance, packed, utterances
 from media.speech.whisper import Whisper, Word, load_whisper
 
-BATCH = 8
-_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bMs)[.?!。？！]$")
-_LONGEST_CUE = 84  # characters
+BATCH = 12
+_SURELY_WORDS = 1.0  # seconds of speech
 
 Window = list[Utterance]
 
 
 class Store(NamedTuple):
-    """Keeps the words of each batch, so that an interrupted run resumes."""
+    """Keeps the cues of each batch, so that an interrupted run resumes."""
 
     get: Callable[[Sequence[bytes]], dict[bytes, bytes]]
     put: Callable[[Mapping[bytes, bytes]], None]
@@ -104,64 +103,25 @@ def _samples(window: Window) -> np.ndarray:
     return np.concatenate([utterance.samples for utterance in window])
 
 
-def _hear(batch: list[Window], whisper: Whisper, ear: Ear, language: str, store: Store) -> list[Cue]:
-    sounds = list(map(_samples, batch))
-    digest = hashlib.sha256(f"{ear} {language} {list(map(len, sounds))}".encode())
-    for samples in sounds:
-        digest.update(samples.data)
+def _hear(
+    batch: list[Window], whisper: Whisper, ear: Ear, language: str, store: Store
+) -> list[Cue]:
+    spoken = [utterance for window in batch for utterance in window]
+    digest = hashlib.sha256(f"{ear} {language} {[(u.start, u.seconds) for u in spoken]}".encode())
+    for utterance in spoken:
+        digest.update(utterance.samples.data)
     key = digest.digest()[:16]
     if stored := store.get([key]).get(key):
-        heard = msgspec.msgpack.decode(stored, type=list[list[Word]])
-    else:
-        heard = whisper.words(sounds, language, ear.seconds * RATE)
-        store.put({key: msgspec.msgpack.encode(heard)})
-    return [cue for window, words in zip(batch, heard, strict=True) for cue in _cues(window, words)]
-
-
-def _cues(window: Window, words: list[Word]) -> Iterator[Cue]:
-    """Back from the packed window to the time of each utterance."""
-    offsets = np.cumsum([0, *(utterance.seconds for utterance in window)]).tolist()
-
-    def utterance_of(word: Word) -> int:
-        # A word's start takes in the silence before it, so its end says more.
-        late = word.end - min(0.2, (word.end - word.start) / 2)
-        return min(int(np.searchsorted(offsets, late, "right")), len(window)) - 1
-
-    for index, own in groupby(_spoken(words), utterance_of):
-        utterance, start = window[index], 0.0
-        sentences = list(_sentences(own))
-        for sentence in sentences:
-            end = utterance.seconds
-            if sentence is not sentences[-1]:
-                end = min(end, sentence[-1].end - offsets[index] + 0.15)
-            if end > start:
-                text = "".join(word.text for word in sentence).strip()
-                yield Cue(round(utterance.start + start, 3), round(utterance.start + end, 3), text)
-                start = end
-
-
-def _spoken(words: list[Word]) -> list[Word]:
-    """Punctuation joins its word. Words that take no time, several in a row, were invented."""
-    joined: list[Word] = []
-    for word in words:
-        if joined and not word.text.startswith(" ") and not word.text[:1].isalnum():
-            joined[-1] = joined[-1]._replace(text=joined[-1].text + word.text)
-        elif any(character.isalnum() for character in word.text):
-            joined.append(word)
-    kept = []
-    for instant, group in groupby(joined, lambda word: word.end - word.start < 0.05):
-        run = list(group)
-        if not instant or len(run) < 3:
-            kept += run
-    return kept
-
-
-def _sentences(words: Iterator[Word]) -> Iterator[list[Word]]:
-    sentence: list[Word] = []
-    for word in words:
-        sentence.append(word)
-        if _SENTENCE_END.search(word.text) or sum(len(w.text) for w in sentence) > _LONGEST_CUE:
-            yield sentence
-            sentence = []
-    if sentence:
-        yield sentence
+        return msgspec.msgpack.decode(stored, type=list[Cue])
+    heard: dict[float, list[Word]] = {}
+    for _ in range(2):  # Whisper sometimes stops early; what it passed over gets a second hearing
+        windows = whisper.words(list(map(_samples, batch)), language, ear.seconds * RATE)
+        for window, words in zip(batch, windows, strict=True):
+            starts = (utterance.start for utterance in window)
+            heard.update(zip(starts, words_by_utterance(window, words), strict=True))
+        missed = (u for u in spoken if not heard[u.start] and u.seconds > _SURELY_WORDS)
+        if not (batch := list(packed(missed, ear.seconds * RATE))):
+            break
+    cues = cues_of((utterance, heard[utterance.start]) for utterance in spoken)
+    store.put({key: msgspec.msgpack.encode(cues)})
+    return cues

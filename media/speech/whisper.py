@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from media.progress import Progress
 
 HOP = 160  # samples for each frame of the spectrogram
 _FILES = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json")
-_TOKENS_PER_SECOND = 8  # more is a loop, not speech
+_TOKENS_PER_SECOND = 7  # more is a loop, not speech
 _SECONDS_PER_POSITION = 0.02
 
 
@@ -45,36 +46,38 @@ class Whisper:
         self._spectrogram = FeatureExtractor()
 
     def language(self, windows: list[np.ndarray]) -> str:
-        votes: dict[str, float] = {}
-        for guesses in self._model.detect_language(self._encode(windows, 30 * RATE)):
-            for token, probability in guesses:
-                votes[token] = votes.get(token, 0.0) + probability
+        votes: dict[str, float] = defaultdict(float)
+        for window in windows:
+            for token, share in self._model.detect_language(self._encode(window, 30 * RATE))[0]:
+                votes[token] += share
         return max(votes, key=votes.__getitem__).strip("<|>")
 
     def words(self, windows: list[np.ndarray], language: str, size: int) -> list[list[Word]]:
-        """What is said in each window, padded to `size` samples, in seconds from its start."""
+        """What is said in each window, padded to `size` samples, in seconds from its start.
+
+        Only decoding gains from a batch. The other steps are twice as fast one window at a time,
+        which keeps their attention in the processor's cache.
+        """
         tokenizer = Tokenizer(self._vocabulary, True, "transcribe", language)
-        encoded = self._encode(windows, size)
+        encoded = [self._encode(window, size) for window in windows]
         results = self._model.generate(
-            encoded,
+            ctranslate2.StorageView.from_array(np.concatenate(list(map(np.asarray, encoded)))),
             [[*tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(windows),
             beam_size=1,
             max_length=2 * (10 + _TOKENS_PER_SECOND * max(map(len, windows)) // RATE),
-            suppress_tokens=list(tokenizer.non_speech_tokens),
         )
-        texts = [[t for t in result.sequences_ids[0] if t < tokenizer.eot] for result in results]
-        frames = [len(window) // HOP for window in windows]
-        paths = self._model.align(encoded, tokenizer.sot_sequence, texts, frames)
-        return [
-            _timed(tokenizer, tokens, path.alignments)
-            for tokens, path in zip(texts, paths, strict=True)
-        ]
+        heard = []
+        for window, states, result in zip(windows, encoded, results, strict=True):
+            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            start, frames = tokenizer.sot_sequence, len(window) // HOP
+            path = self._model.align(states, start, [tokens], frames, median_filter_width=1)[0]
+            heard.append(_timed(tokenizer, tokens, path.alignments))
+        return heard
 
-    def _encode(self, windows: list[np.ndarray], size: int) -> ctranslate2.StorageView:
-        padded = (np.pad(window, (0, size - len(window))) for window in windows)
-        features = np.stack([self._spectrogram(samples, padding=0) for samples in padded])
-        features = np.ascontiguousarray(features, np.float32)
-        return self._model.encode(ctranslate2.StorageView.from_array(features))
+    def _encode(self, window: np.ndarray, size: int) -> ctranslate2.StorageView:
+        features = self._spectrogram(np.pad(window, (0, size - len(window))), padding=0)
+        features = np.ascontiguousarray(features[None], np.float32)
+        return self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
 
 
 def _timed(tokenizer: Tokenizer, tokens: list[int], path: list[tuple[int, int]]) -> list[Word]:

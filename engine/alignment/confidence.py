@@ -1,0 +1,39 @@
+"""The probability that a scene's spans hold its speech and little else.
+
+A logistic model. `storycut evaluate alignment` reports how well it is calibrated, and
+engine.training.alignment.calibration fits it.
+"""
+
+from math import exp, log
+
+from engine.alignment.runs import Run, Texts, neighbours_in_order
+
+WEIGHTS = (-0.66, 0.31, 1.23, -0.69, 0.09)
+
+
+def signs(own: list[int], runs: list[Run], texts: Texts) -> tuple[float, ...]:
+    """What the scene that has these runs is judged by."""
+    matched = sum(len(runs[index].matches) for index in own)
+    heard = sum(texts.words_between(runs[index].first, runs[index].last + 1) for index in own)
+    disputed = sum(_unmatched_before(index + side, runs, texts) for index in own for side in (0, 1))
+    main = max(own, key=lambda index: runs[index].evidence)
+    return (
+        1.0,
+        log(1 + sum(runs[index].evidence for index in own)),
+        matched / heard,
+        log(0.1 + min(disputed / heard, 2)),
+        neighbours_in_order(runs, main, texts.dialogue),
+    )
+
+
+def confidence(signs: tuple[float, ...]) -> float:
+    odds = sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+    return round(1 / (1 + exp(-odds)), 3)
+
+
+def _unmatched_before(index: int, runs: list[Run], texts: Texts) -> int:
+    """Words in the cues between this run's first match and the last match of the run before."""
+    cue_of = texts.heard.text_of
+    first = cue_of[runs[index - 1].matches[-1].heard] + 1 if index else 0
+    stop = cue_of[runs[index].matches[0].heard] if index < len(runs) else len(texts.cues)
+    return texts.words_between(first, stop)

@@ -1,0 +1,33 @@
+"""Fits engine.alignment.confidence.WEIGHTS: python -m engine.training.alignment.calibration DIR"""
+
+import sys
+from pathlib import Path
+
+from sklearn.linear_model import LogisticRegression
+
+from engine.alignment.confidence import signs
+from engine.alignment.matching import played_runs, runs_by_scene
+from engine.training.alignment.corpus import episodes
+from engine.training.alignment.rewriting import rewrites
+from engine.training.alignment.scores import placements_right
+
+
+def fit_confidence(folder: Path) -> list[float]:
+    """From every other episode, so that the rest can test it."""
+    cases = list(episodes(folder, "draft"))[::2]
+    finals = list(episodes(folder, "final"))
+    for seed in (1, 2, 3):
+        cases += rewrites(finals, seed)[::2]
+    rows, right = [], []
+    for case, truth in cases:
+        texts, runs = played_runs(case.screenplay, case.cues)
+        own = runs_by_scene(runs)
+        for scene, is_right in placements_right(case.aligned(), truth).items():
+            rows.append(signs(own[scene], runs, texts))
+            right.append(is_right)
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, right)
+    return model.coef_[0].round(2).tolist()
+
+
+if __name__ == "__main__":
+    print(fit_confidence(Path(sys.argv[1])))

@@ -1,0 +1,59 @@
+"""The corpora: episodes with the true scene of every cue, films, and automatic captions."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.alignment.matching import match
+from engine.alignment.model import Alignment
+from engine.screenplay import Screenplay, parse_transcript, read_screenplay
+from engine.training.alignment.scores import Truth
+from media.cue import Cue
+from media.files import MEGABYTE, read_text
+from media.subtitles import read_subtitles
+from media.subtitles.cleaning import spoken_cues
+
+_LIMIT = 20 * MEGABYTE
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    name: str
+    screenplay: Screenplay
+    cues: tuple[Cue, ...]
+
+    def aligned(self) -> Alignment:
+        return match(self.screenplay, self.cues, max(cue.end for cue in self.cues))
+
+
+def episodes(folder: Path, version: str) -> Iterator[tuple[Case, Truth]]:
+    """`version` is "final" or "draft"."""
+    for path in sorted(folder.glob(f"**/{version}.truth.json")):
+        truth = json.loads(read_text(path, _LIMIT))
+        screenplay = read_screenplay(path.with_name(f"{version}.fountain"))
+        case = Case(path.parent.name, screenplay, read_subtitles(path.with_name("subtitles.srt")))
+        yield case, Truth([tuple(cue) for cue in truth["cues"]], truth["not_in_video"])
+
+
+def films(folder: Path) -> Iterator[Case]:
+    for path in sorted(folder.glob("**/script.txt")):
+        if (subtitles := path.with_name("subtitles.srt")).exists():
+            yield Case(path.parent.name, read_screenplay(path), read_subtitles(subtitles))
+
+
+def captioned_soaps(folder: Path) -> Iterator[Case]:
+    """The SummScreen episodes that have automatic captions."""
+    for path in sorted((*folder.glob("*.json"), *folder.glob("summscreen/*.json"))):
+        episode = json.loads(path.read_bytes())
+        if isinstance(episode, dict) and episode.get("captions"):
+            cues = (
+                Cue(_seconds(times.split(" --> ")[0]), _seconds(times.split(" --> ")[1]), text)
+                for times, text in episode["captions"]
+            )
+            yield Case(path.stem, parse_transcript(episode["transcript"]), spoken_cues(cues))
+
+
+def _seconds(timestamp: str) -> float:
+    hours, minutes, seconds = map(float, timestamp.replace(",", ".").split(":"))
+    return hours * 3600 + minutes * 60 + seconds
