@@ -42,14 +42,14 @@ def report_agreement(source: Path) -> None:
 
 
 def report_pdf_speed(path: Path) -> None:
-    ours, theirs = seconds(lambda: read_screenplay(path)), seconds(lambda: extract_text(path), 1)
+    ours, theirs = seconds(lambda: read_screenplay(path)), seconds(lambda: extract_text(path))
     source, longer = pypdfium2.PdfDocument(path), pypdfium2.PdfDocument.new()
     print(f"{len(source)} pages: {ours:.2f} s; pdfminer {theirs:.1f} s ({theirs / ours:.0f}x)")
     for _ in range(10):
         longer.import_pages(source)
     with tempfile.TemporaryDirectory() as folder:
         longer.save(tenfold := Path(folder) / "tenfold.pdf")
-        time = seconds(lambda: read_screenplay(tenfold), 1)
+        time = seconds(lambda: read_screenplay(tenfold))
     print(f"{len(longer)} pages: {time:.2f} s ({time / ours:.1f} times as long)")
 
 

@@ -20,8 +20,10 @@ from media.errors import FileError
 
 LARGEST = 50_000  # bytes; small files make more cases in the same time
 INSERTS = (
-    b"\n|\n\n|\f|\t|    |(|)|[[|]]|/*|*|<|>|</p>|<pre>|{|}|\\|\\u-1|\\li-99999|&#0;|&nbsp;|-|.|:|@|!"
-    b"|99999999999|\xff|\xc2\xa0|\xe2\x80\xa8|\nINT. |\n(MORE)\n|\n12\n|\nANN    BO\n|\nCUT TO:\n"
+    b"\n|\n\n|\f|\t|    |(|)|[[|]]|/*|*|<|>|</p>|<pre>|{|}|\\"
+    b"|\\u-1|\\li-99999|&#0;|&nbsp;|-|.|:|@|!"
+    b"|99999999999|\xff|\xc2\xa0|\xe2\x80\xa8"
+    b"|\nINT. |\n(MORE)\n|\n12\n|\nANN    BO\n|\nCUT TO:\n"
 ).split(b"|")
 
 

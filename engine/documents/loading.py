@@ -17,6 +17,7 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|pre)\b", re.IGNORECASE)
 _PRE_START = re.compile(r"<pre\b", re.IGNORECASE)
+_BODY_START = re.compile(r"<body\b", re.IGNORECASE)
 _PAGE_END = re.compile(r"</(?:pre|body|html)\b", re.IGNORECASE)
 _SCRIPT_XML = re.compile(r"<(?:FinalDraft|document)\b")
 _NOT_WHAT_IT_SAYS = {
@@ -91,13 +92,20 @@ def _load_text(path: Path, text: str) -> Document:
         return Document(tree=parse_xml(path, visible(text).lstrip()))
     is_html = head.startswith("<") and _HTML.search(head) and suffix not in MARKDOWN_SUFFIXES
     if is_html or (suffix in _HTML_SUFFIXES and "<" in text):
-        if _PRE_START.search(text) and not _PAGE_END.search(text):
+        if _is_cut_short(text):
             raise FileError(path, "the file is cut short: its page stops inside the text")
         return _from_html(text)
     if suffix in _NOT_WHAT_IT_SAYS:
         raise FileError(path, _NOT_WHAT_IT_SAYS[suffix])
     limits.check_length(path, len(text), text.count("\n") // 4)  # most lines may be blank
     return Document(split_lines(text), text)
+
+
+def _is_cut_short(page: str) -> bool:
+    """Closing tags are optional, but a whole page does not stop in the middle of its text."""
+    if _PAGE_END.search(page):
+        return False
+    return bool(_PRE_START.search(page) or (_BODY_START.search(page) and page.rstrip()[-1] != ">"))
 
 
 def _from_html(text: str) -> Document:

@@ -141,7 +141,8 @@ def _evidence(before: Line | None, line: Line, after: Line, habits: _Habits) -> 
     elif habits.cues_indented and speeches < 2 and after.text.isupper():
         score -= 3  # a centred title
     if habits.cues_indented and line.indent < habits.margin + COLUMN:
-        score -= 2 if voiced or after.indent > line.indent else 4
+        addressed = not after.gap and not habits.speech_indented and sounds_spoken(after.text)
+        score -= 0.5 if addressed else 2 if voiced or after.indent > line.indent else 4
     if habits.speech_indented:
         score += 1.5 if after.indent >= habits.margin + COLUMN else -3
     if after.gap and not habits.blank_below and after.text[0] != "(":

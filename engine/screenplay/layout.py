@@ -112,7 +112,7 @@ def _goes_on(role: Role, before: Line, line: Line, wrapped: bool) -> bool:
         case "parenthetical":
             return line.text[0] not in "(["
         case "heading":
-            return not line.gap and not headings.is_heading(line.text)
+            return (not line.gap or before.text[-1] == "-") and not headings.is_heading(line.text)
         case "action" | "shot" if line.turn:
             return not ends_sentence(before.text) and not before.text.isupper()
         case "action" | "shot":

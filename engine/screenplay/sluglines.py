@@ -122,6 +122,8 @@ def _same_column(before: Line | None, line: Line) -> bool:
 def _ends_heading(lines: Sequence[Line], index: int) -> bool:
     """Whether this is the second line of a heading that was too long for one."""
     first, line = lines[index - 1], lines[index]
+    if first.text.endswith("-") and headings.is_loose_heading(f"{first.text} {line.text}"):
+        return not headings.is_heading(line.text)
     if line.gap or not line.text.isupper() or line.indent > first.indent + 12:
         return False
     if index > 1 and not first.gap and not headings.is_heading(first.text):

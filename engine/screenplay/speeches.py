@@ -111,10 +111,12 @@ def _boundary(before: Line, line: Line, in_column: bool, habits: _Habits) -> tup
     """The scores for the speech stopping above this line, and for its going on."""
     fresh = (ends_sentence(before.text) or before.text[-1] == ")") and not line.text[0].islower()
     narrated = _NARRATED.match(line.text)
-    subject = 2.5 if narrated and narrated[1].upper() in habits.subjects else 1.2 * bool(narrated)
+    subject = 3.3 if narrated and narrated[1].upper() in habits.subjects else 1.2 * bool(narrated)
     subject = max(subject, 2.0 * line.text.startswith(("They ", "We see ", "We hear ", "Beat.")))
     if line.turn:
         return (subject + 0.5 if fresh else -3.0), 0.0
+    if line.gap and line.text[0].islower() and not ends_sentence(before.text):
+        return -2.0, 0.0
     if line.gap:
         return subject, (-1.5 if in_column else -8.0 if fresh else -2.5)
     if not fresh:

@@ -42,9 +42,8 @@ def has_script_styles(lines: Sequence[Line]) -> bool:
     roles = Counter(_role(line.style) for line in lines)
     if roles["cue"] and roles["dialogue"]:
         return roles[None] < 0.75 * len(lines)
-    return roles[None] < 0.4 * len(lines) and any(
-        map(roles.get, ("heading", "action", "transition"))
-    )
+    unspoken = roles["heading"] + roles["action"] + roles["transition"]
+    return unspoken > 0 and roles[None] < 0.4 * len(lines)
 
 
 def read_styled(lines: Sequence[Line]) -> Draft:

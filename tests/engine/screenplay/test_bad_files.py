@@ -32,6 +32,12 @@ def refusal(path):
         ("a.txt", f"SUMMARY\n{ESSAY}\n\nMETHOD\n{ESSAY}".encode(), "not a screenplay"),
         ("a.txt", b"INFO: started\nINFO: ready\nERROR: lost\nINFO: stopped", "not a screenplay"),
         ("a.txt", b"1\n00:00:01,000 --> 00:00:02,000\nHi\n\n" * 3, "subtitles"),
+        (
+            "a.txt",
+            b"Package: tea\nSize: 4 kB\n\nPackage: jam\nSize: 2 kB\n" * 20,
+            "not a screenplay",
+        ),
+        ("a.html", b"<html><body><h6>INT. SHED</h6><p>A door sl", "cut short"),
         ("a.fountain", b"Title: Nothing Yet\n", "no scenes"),
         ("a.pdf", ESSAY.encode(), "not a PDF"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
