@@ -49,8 +49,16 @@ def report_pdf_speed(path: Path) -> None:
         longer.import_pages(source)
     with tempfile.TemporaryDirectory() as folder:
         longer.save(tenfold := Path(folder) / "tenfold.pdf")
-        time = seconds(lambda: read_screenplay(tenfold))
-    print(f"{len(longer)} pages: {time:.2f} s ({time / ours:.1f} times as long)")
+        # Equal work, in turns: a short run's best time gains more from a quiet moment.
+        rounds = [
+            (
+                seconds(lambda: read_screenplay(tenfold), 1),
+                seconds(lambda: [read_screenplay(path) for _ in range(10)], 1) / 10,
+            )
+            for _ in range(3)
+        ]
+    long, short = map(min, zip(*rounds, strict=True))
+    print(f"{len(longer)} pages: {long:.2f} s ({long / short:.1f} times as long)")
 
 
 def report_fountain_speed(path: Path) -> None:
