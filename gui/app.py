@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from gui.window import MainWindow
 
+_GPU_DEVICES = ("dri", "nvidiactl", "dxg")
+
 
 def run(files: list[Path]) -> int:
     app, window = start()
@@ -24,8 +26,11 @@ def run(files: list[Path]) -> int:
 
 
 def start() -> tuple["QApplication", "MainWindow"]:
-    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
+    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")  # it describes each file
     check_system()
+    if sys.platform == "linux" and not any(Path("/dev", name).exists() for name in _GPU_DEVICES):
+        # Software OpenGL converts a video frame five times slower than Qt does without it.
+        os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
@@ -33,7 +38,8 @@ def start() -> tuple["QApplication", "MainWindow"]:
     from gui.window import MainWindow
     from resources import ICON
 
-    app = QApplication(["storycut"], applicationName="Storycut")
+    app = QApplication(["storycut"])
+    app.setApplicationName("Storycut")
     app.setWindowIcon(QIcon(str(ICON)))
     window = MainWindow()
     window.show()
@@ -47,5 +53,5 @@ def start() -> tuple["QApplication", "MainWindow"]:
 
 def _report(window: "MainWindow", error: BaseException) -> None:
     sys.__excepthook__(type(error), error, error.__traceback__)
-    if isinstance(error, Exception):
+    if isinstance(error, Exception) and "failure" not in window.banners.shown:
         window.session.failed.emit(error)

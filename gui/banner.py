@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets import Button, Panel, column, label, row
+from gui.widgets import Button, Grow, Panel, column, label, row
 
 Remedies = Mapping[str, Callable[[], object]]
 _LONGEST = 600  # characters
@@ -21,8 +21,7 @@ class Banner(Panel):
         self.buttons = {name: Button(name, remedy) for name, remedy in remedies.items()}
         self.dismiss = Button(picture="close", flat=True)
         self.dismiss.setAccessibleName("Dismiss")
-        layout = row(8, self.text, *self.buttons.values(), self.dismiss, margin=5)
-        layout.setStretch(1, 1)
+        layout = row(8, Grow(self.text), *self.buttons.values(), self.dismiss, margin=5)
         self.setLayout(layout)
 
 

@@ -117,10 +117,9 @@ class Document:
 
     def set_analysis(self, analysed: Project) -> int:
         """Take a finished analysis, keeping the user's work. Returns how many edits were lost."""
-        old, lost = self.project, 0
+        old, lost, modified = self.project, 0, self.modified
         if old is None:
             self._take(analysed)
-            self._saved = self.choices
         elif self.alignment is None and old.analysis.screenplay == analysed.analysis.screenplay:
             self._take(replace(analysed, request=old.request, edits=old.edits))
         else:
@@ -128,8 +127,11 @@ class Document:
             self._take(carried)
             self.undo_steps.clear()
             self.redo_steps.clear()
+            self._last_change = float("-inf")
         if self.path:
             self._saved = None
+        elif not modified:
+            self._saved = self.choices
         return lost
 
     def set_edges(self, alignment: Alignment) -> None:

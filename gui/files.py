@@ -38,6 +38,7 @@ class Files(QObject):
         self.recovery.failed.connect(self._report_unprotected)
         session.changed.connect(lambda: self.recovery.follow(session.document))
         session.failed.connect(self.report)
+        session.analysis_started.connect(partial(banners.withdraw, "analysis"))
         session.analysis_failed.connect(self._report_unfinished)
         session.stopped.connect(self._offer_to_go_on)
         session.sources_missing.connect(self._report_missing)
@@ -156,17 +157,23 @@ class Files(QObject):
 
     def _joined(self, sources: Sources) -> bool:
         """Offer to add files that the open episode lacks. False: they open by themselves."""
-        document, new = self._session.document, links.by_role(sources)
-        if document is None or set(new) & set(links.by_role(document.sources)):
+        if (document := self._session.document) is None:
             return False
-        question = f"Does “{sources.paths[0].name}” belong to “{document.title[:200]}”?"
+        present = links.by_role(document.sources)
+        new = {
+            role: path
+            for role, path in links.by_role(sources).items()
+            if path not in present.values()
+        }
+        if not new or {"script", "video"} & set(new) & set(present):
+            return False
+        question = f"Does “{next(iter(new.values())).name}” belong to “{document.title[:200]}”?"
         answer = ask.choose(self._window, question, "Add to Episode", "Open by Itself")
         if answer == "Add to Episode":
             self._analyze(replace(document.sources, **new))
         return answer != "Open by Itself"
 
     def _analyze(self, sources: Sources) -> None:
-        self._banners.withdraw("analysis", "failure")
         if self._session.document and self._session.document.shown:
             self._session.analyze(sources)
         else:
@@ -223,7 +230,6 @@ class Files(QObject):
 
     def _retry(self) -> None:
         if self._session.attempted:
-            self._banners.withdraw("analysis")
             self._session.analyze(self._session.attempted)
         else:
             self.reload()

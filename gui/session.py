@@ -27,6 +27,7 @@ class Session(QObject):
     stopped = Signal()  # by the user
     video_ready = Signal(object, float)  # its path or None, and the length of a frame
     failed = Signal(Exception)
+    analysis_started = Signal()
     analysis_failed = Signal(Exception)
     sources_missing = Signal(list)  # their roles
     noticed = Signal(str)  # stays until it is dismissed
@@ -42,6 +43,7 @@ class Session(QObject):
             self
         )  # apart from the models, so that scenes and cuts never wait for them
         self.models = Lane(self)
+        self._model: str | None = None
         self._jobs: dict[str, Job] = {}
         self._stories: dict[str, Story] = {}
         self._settled: object = None
@@ -54,6 +56,11 @@ class Session(QObject):
         return self.models.current or self.media.current
 
     @property
+    def model(self) -> str:
+        story = self.document.choices.story if self.document else None
+        return story.model if story else self._model or self.preferences.model
+
+    @property
     def busy(self) -> bool:
         return self.activity is not None or self._settle_timer.isActive()
 
@@ -64,7 +71,7 @@ class Session(QObject):
 
     def show(self, document: Document | None) -> None:
         self._forget(*self._jobs)
-        self.attempted = None
+        self.attempted = self._model = None
         self.document, self._stories, self._settled = document, {}, None
         self.opened.emit()
         self.changed.emit()
@@ -84,17 +91,18 @@ class Session(QObject):
             work = (tasks.changed_sources, document.sources, document.digests)
             self._start("check", self.media, *work, done=partial(self._checked, missing))
 
-    def analyze(self, sources: Sources) -> None:
+    def analyze(self, sources: Sources, model: str | None = None) -> None:
         """What is shown stays until the new analysis is whole, so a failure loses nothing."""
-        story = self.document.choices.story if self.document else None
+        self._model = model or self.model
         self._forget("retell")
         self.attempted = sources
+        self.analysis_started.emit()
         self._start(
             "analyze",
             self.models,
             tasks.analyze,
             sources,
-            story.model if story else self.preferences.model,
+            self._model,
             self.preferences.device,
             done=self._analyzed,
             failed=self._analysis_failed,
@@ -135,7 +143,10 @@ class Session(QObject):
             self.failed.emit(error)
             self.changed.emit()
 
-        if self.document is None or (story := self.document.choices.story) is None:
+        if self.document is None:
+            return
+        if (story := self.document.choices.story) is None:  # the last model failed
+            self.analyze(self.document.sources, model)
             return
         self._forget("retell")
         self._stories[story.model] = story
@@ -217,7 +228,7 @@ class Session(QObject):
 
     def _choice(self) -> object:
         document = self.document
-        return document and (document.choices.request, document.recap.scenes)
+        return document and (document.choices, document.recap.scenes)
 
     def _settle(self) -> None:
         """Move the chosen scenes' edges to shot changes, as the export will."""

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QLabel, QWidget
 
-from gui.widgets import STRETCH, Button, OneLine, Panel, column, label, row, tooltip
+from gui.widgets import STRETCH, Button, Grow, OneLine, Panel, column, label, row, tooltip
 from resources import ICON
 
 _RECENT_SHOWN = 5
@@ -79,10 +79,10 @@ class StartPage(QWidget):
             name = self.fontMetrics().elidedText(paths[0].name, Qt.TextElideMode.ElideMiddle, 380)
             button = Button(name, partial(self._reopen, paths), flat=True)
             button.setToolTip(tooltip(*map(str, paths)))
-            line, layout = QWidget(), row(button, OneLine(paths[0].parent.name, "muted"))
-            layout.setStretch(1, 1)
+            line, layout = QWidget(), row(button, Grow(OneLine(paths[0].parent.name, "muted")))
             line.setLayout(layout)
             self._recent.addWidget(line)
+            line.show()
             self.recent.append(button)
         self._recent_title.setVisible(bool(entries))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from engine.alignment.model import Alignment
 from engine.export.options import ExportOptions
@@ -15,6 +16,9 @@ from engine.sources import Sources, role_of
 from media.errors import FileError, StorycutError
 from media.files import check_readable
 from media.progress import Progress
+
+T = TypeVar("T")
+_NICENESS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,15 @@ class Saved:
 @dataclass(frozen=True, slots=True)
 class Prose:
     path: Path
+
+
+def give_way(function: Callable[..., T], *arguments: object, **options: object) -> T:
+    """Run it below the window's priority: a decoder's threads must not starve the UI thread."""
+    import psutil
+
+    with suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+    return function(*arguments, **options)
 
 
 def warm_up(progress: Progress) -> None:
@@ -68,7 +81,7 @@ def inspect(paths: Sequence[Path], progress: Progress) -> Episode | Saved | Pros
         except FileError as error:
             if role in given:
                 raise
-            notes.append(f"Opened without {error}")
+            notes.append(f"Opened without the {role} beside it: {path.name} ({error.cause}).")
             del found[role]
     return Episode(Sources(**found), screenplay, tuple(notes))
 

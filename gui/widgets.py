@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
@@ -21,8 +22,16 @@ from PySide6.QtWidgets import (
 from gui.look.icons import icon
 from gui.look.theme import colors
 
+
+@dataclass(frozen=True)
+class Grow:
+    """The part of a row or column that takes the spare room."""
+
+    part: QWidget | QLayout
+
+
 STRETCH = None
-Part = QWidget | QLayout | int | None  # an int is a gap
+Part = QWidget | QLayout | Grow | int | None  # an int is a gap
 
 
 def tooltip(*lines: str) -> str:
@@ -67,11 +76,12 @@ def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
 def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
-    for part in parts:
+    for entry in parts:
+        part, stretch = (entry.part, 1) if isinstance(entry, Grow) else (entry, 0)
         if isinstance(part, QWidget):
-            layout.addWidget(part)
+            layout.addWidget(part, stretch)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, stretch)
         elif part is STRETCH:
             layout.addStretch()
         else:

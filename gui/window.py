@@ -25,7 +25,7 @@ from gui.prose import ProsePage
 from gui.session import Session
 from gui.start import StartPage
 from gui.status import StatusBar
-from gui.widgets import column
+from gui.widgets import Grow, column
 
 _USUAL_SIZE = (1440, 900)
 
@@ -47,6 +47,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         add_menus(self)
         self.session.changed.connect(self._refresh)
+        self.session.opened.connect(self._turn_page)
         self.files.changed.connect(self._turn_page)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._turn_page()
@@ -117,8 +118,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         for page in (self.start, self.episode, self.prose):
             self.pages.addWidget(page)
-        centre, layout = QWidget(), column(self.banners, self.pages, spacing=0)
-        layout.setStretch(1, 1)
+        centre, layout = QWidget(), column(self.banners, Grow(self.pages), spacing=0)
         centre.setLayout(layout)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
@@ -189,7 +189,7 @@ class MainWindow(QMainWindow):
             if not self.batch.close():
                 return
             self.batch.deleteLater()
-        self.batch = BatchDialog(self, self.preferences, folder)
+        self.batch = BatchDialog(self.preferences, folder)
         self.batch.open_requested.connect(self._open_from_batch)
         self.batch.show()
 

@@ -74,11 +74,11 @@ _JSON_COLUMNS = ("elements", "curves", "line_scores", "spans", "lines", "edited_
 
 def write_tables(database: "Database", episode: EpisodeRecord, scenes: list[SceneRecord]) -> None:
     facts = msgspec.structs.asdict(episode).items()
-    database["episode"].insert_all(
+    database.table("episode").insert_all(
         ({"key": key, "value": _to_json(value)} for key, value in facts), pk="key"
     )
     rows = map(msgspec.structs.asdict, scenes)
-    database["scenes"].insert_all(
+    database.table("scenes").insert_all(
         (row | {name: _to_json(row[name]) for name in _JSON_COLUMNS} for row in rows), pk="scene"
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QMenu, QTableView
 
 from engine.batch import REPORT_NAME, Item, Settings, Status, run_batch
 from engine.project import PROJECT_SUFFIX
@@ -19,7 +19,7 @@ from gui.episode.actions import make_action
 from gui.jobs import Job, Lane
 from gui.preferences import Preferences
 from gui.progress import POLL_MS, Bar, TimeLeft
-from gui.widgets import Button, OneLine, column, label, row, set_role, without_mnemonics
+from gui.widgets import Button, Grow, OneLine, column, label, row, set_role, without_mnemonics
 from gui.wording import count, sentence
 from media.errors import Cancelled
 from media.progress import Progress
@@ -31,8 +31,8 @@ _UNFINISHED = ("failed", "cancelled")
 class BatchDialog(QDialog):
     open_requested = Signal(Path)
 
-    def __init__(self, parent: QWidget, preferences: Preferences, folder: Path) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+    def __init__(self, preferences: Preferences, folder: Path) -> None:
+        super().__init__(None, Qt.WindowType.Window)  # so that the main window can come in front
         self.setWindowTitle("Batch Process Folder")
         self.job: Job | None = None
         self._folder, self._report = folder, Path()
@@ -87,14 +87,11 @@ class BatchDialog(QDialog):
         self.detail.setFixedHeight(2 * self.fontMetrics().height() + 4)
         self.bar.setFixedWidth(200)
         items = column(view, self.detail)
-        middle = row(items, self.settings, spacing=18)
-        middle.setStretch(0, 1)
+        middle = row(Grow(items), self.settings, spacing=18)
         buttons = (self.open_project, self.report, self.retry, self.pause, self.cancel, self.start)
-        bottom = row(self.bar, self.message, *buttons)
-        bottom.setStretch(1, 1)
+        bottom = row(self.bar, Grow(self.message), *buttons)
         heading = column(OneLine(self._folder.name, "title"), self.tally, spacing=2)
-        layout = column(heading, middle, bottom, margin=18, spacing=12)
-        layout.setStretch(1, 1)
+        layout = column(heading, Grow(middle), bottom, margin=18, spacing=12)
         self.setLayout(layout)
         for button in buttons:  # Enter belongs to the table
             button.setAutoDefault(False)
@@ -130,7 +127,7 @@ class BatchDialog(QDialog):
 
     def _finish(self, statuses: list[Status]) -> None:
         self.table.statuses.update({status.name: status for status in statuses})
-        states = Counter(status.state for status in statuses)
+        states = Counter[str](status.state for status in statuses)
         words = {
             "done": "done",
             "unchanged": "up to date",

@@ -65,7 +65,7 @@ class BatchTable(QAbstractTableModel):
         """The item's state in full."""
         status = self.statuses.get(item.name)
         if status is None:
-            text = f"? Choose: {item.problem}" if item.problem else "Ready"
+            text = item.problem or "Ready"
             text = "Skipped" if item.name in self.skipped else text
         elif status.state == "running":
             text = status.message + ("…" if status.fraction is None else f" {status.fraction:.0%}")

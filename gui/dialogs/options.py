@@ -87,4 +87,6 @@ class OutputOptions(QWidget):
 
 
 def _seconds(zero: str, most: float, step: float) -> QDoubleSpinBox:
-    return QDoubleSpinBox(specialValueText=zero, maximum=most, singleStep=step, suffix=" s")
+    box = QDoubleSpinBox(maximum=most, singleStep=step, suffix=" s")
+    box.setSpecialValueText(zero)
+    return box

@@ -10,7 +10,7 @@ from gui.dialogs.options import form
 from gui.episode.controls import ModelBox
 from gui.jobs import Lane
 from gui.preferences import Preferences
-from gui.widgets import STRETCH, Button, column, combo, label, row
+from gui.widgets import STRETCH, Button, Grow, column, combo, label, row
 from gui.wording import DEVICE_NAMES
 from media.files import MEGABYTE
 from media.progress import Progress
@@ -43,8 +43,7 @@ class PreferencesDialog(QDialog):
         self._lane.start(_cache_size, False, done=self._show_size)
 
     def _lay_out(self) -> None:
-        fields, model = form(), row(self.model, Button("Model File…", self._choose_model))
-        model.setStretch(0, 1)
+        fields, model = form(), row(Grow(self.model), Button("Model File…", self._choose_model))
         fields.addRow("&Theme", self.theme)
         fields.addRow("&Device", self.device)
         fields.addRow("Model", model)

@@ -1,6 +1,7 @@
 """The controls for a recap's length, spoiler limit and model."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QValidator
@@ -33,9 +34,9 @@ class AmountBox(QSpinBox):
         number *= 60 if self.is_time and ":" not in text else 1
         return min(max(round(number), self.minimum()), self.maximum())
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         allowed = set(text) <= set("0123456789" + ":.," * self.is_time)
-        return QValidator.State.Acceptable if allowed else QValidator.State.Invalid
+        return QValidator.State.Acceptable if allowed else QValidator.State.Invalid, text, position
 
 
 class LengthControl(QWidget):
@@ -63,7 +64,7 @@ class LengthControl(QWidget):
         self.unit.currentIndexChanged.connect(self._unit_changed)
 
     @property
-    def wishes(self) -> dict[str, float | None]:
+    def wishes(self) -> dict[str, Any]:
         """The three length fields of a Request."""
         unit, amount = self.unit.currentData(), self.amount.value()
         return dict.fromkeys(_USUAL) | {unit: amount / 100 if unit == "ratio" else amount}

@@ -175,8 +175,9 @@ class Editor(QObject):
         self.player.duration = document.alignment.duration if document and document.alignment else 0
         self.player.set_clips(document.recap.clips if document else ())
         self.changed.emit()
-        untouched = self._parked_at == self.player.position and not self.player.speed
-        if untouched and document and document.complete and not document.undo_steps:
+        edited = document and (document.undo_steps or document.redo_steps)
+        untouched = self._parked_at == self.player.position and not (self.player.speed or edited)
+        if untouched and document and document.complete:
             self.select(next(iter(document.recap.scenes), 0))
             self._parked_at = self.player.position
 

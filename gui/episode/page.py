@@ -16,7 +16,7 @@ from gui.episode.script_pane import ScriptPane
 from gui.episode.strip import Strip
 from gui.episode.viewer import Viewer
 from gui.session import Session
-from gui.widgets import Button, OneLine, Panel, column, label, row, tooltip
+from gui.widgets import Button, Grow, OneLine, Panel, column, label, row, tooltip
 from gui.wording import count
 
 
@@ -70,13 +70,12 @@ class EpisodePage(QWidget):
 
     def _lay_out(self) -> None:
         top = row(
-            column(self.title, self.summary, spacing=0),
+            Grow(column(self.title, self.summary, spacing=0)),
             *(label("Length", "muted"), self.length, 8),
             *(label("Up to", "muted"), self.spoilers, 8),
             *(label("Model", "muted"), self.model, 14),
             *(self.preview, self.export),
         )
-        top.setStretch(0, 1)
         top.setContentsMargins(4, 0, 0, 0)
         script, strip = Panel(), Panel()
         script.setLayout(column(self.script, margin=2))
@@ -91,8 +90,7 @@ class EpisodePage(QWidget):
         down.addWidget(across)
         down.addWidget(strip)
         down.setStretchFactor(0, 1)
-        layout = column(top, down)
-        layout.setStretch(1, 1)
+        layout = column(top, Grow(down))
         layout.setContentsMargins(10, 4, 10, 0)
         self.setLayout(layout)
         self.setFocusProxy(self.scenes.view)
@@ -132,19 +130,19 @@ class EpisodePage(QWidget):
         scored = bool(document and document.shown)
         for control in (self.length, self.spoilers, self.export):
             control.setEnabled(scored)
-        self.model.setEnabled(scored and not self.session.analysing)
+        self.model.setEnabled(not self.session.analysing)
         for action in (self.find_scene, self.set_length, *self.steps, *self.zooms):
             action.setEnabled(document is not None)
         self.show_notes.setEnabled(bool(self.notes))
         if document is None:
             return
-        request, story = document.choices.request, document.choices.story
+        request = document.choices.request
         scenes = len(document.screenplay.scenes) if document.screenplay else 0
         seconds = document.alignment.duration if document.alignment else None
         self.length.show_request(request, scenes or 1, seconds)
         self.spoilers.show_request(request)
         self.model.offer(self.session.preferences.model)
-        self.model.show_model(story.model if story else self.session.preferences.model)
+        self.model.show_model(self.session.model)
         self.title.setText(document.title)
         self.title.setToolTip(tooltip(*map(str, document.sources.paths)))
         summary = count(scenes, "scene") if scenes else "Finding the scenes…"

@@ -40,8 +40,11 @@ class Playback(QObject):
             QMediaPlayer(self),
         )
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._muted = False
-        self._forget(1 / 25)
+        self._frame_seconds, self._speed, self._muted, self._loaded = 1 / 25, 0, False, False
+        self._target: float | None = None
+        self._next_target: float | None = None
+        self._run_up, self._approaching = 0.0, False
+        self._streaming_at: float | None = None  # the last frame, if more may be on their way
         self._media.setAudioOutput(self._audio)
         self._media.setVideoSink(self._sink)
         self._patience.timeout.connect(self._lose_patience)
@@ -83,9 +86,7 @@ class Playback(QObject):
         self._patience.stop()
         self._frame_seconds, self._speed, self._run_up = frame_seconds, 0, 0.0
         self._loaded = self._approaching = False
-        self._target: float | None = None
-        self._next_target: float | None = None
-        self._streaming_at: float | None = None  # the last frame, if more may be on their way
+        self._target = self._next_target = self._streaming_at = None
 
     def _apply_speed(self) -> None:
         running_up = self._target is not None and self._run_up > 0

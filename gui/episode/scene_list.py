@@ -129,6 +129,7 @@ class SceneList(Panel):
     def _start_over(self) -> None:
         self.search.clear()
         self.filter.setCurrentIndex(0)
+        self._refresh()
 
     def _leave_search(self) -> None:
         self.view.setFocus()

@@ -24,7 +24,8 @@ _MOST_MATCHES = 200
 
 class ScriptPane(QTextEdit):
     def __init__(self, editor: Editor) -> None:
-        super().__init__(readOnly=True, undoRedoEnabled=False, acceptDrops=False)
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setAcceptDrops(False)
         self._editor = editor
         self._shown: tuple[Scene, int] | None = None
         self._element: int | None = None
@@ -120,6 +121,7 @@ class ScriptPane(QTextEdit):
         if (later := len(scene.elements) - (page + 1) * _PAGE) > 0:
             self._add(cursor, "transition", f"({later} more paragraphs follow)", gap=True)
         cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _add(self, cursor: QTextCursor, kind: str, text: str, gap: bool) -> None:
         metrics, block = self.fontMetrics(), QTextBlockFormat()

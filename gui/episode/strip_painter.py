@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -52,6 +53,7 @@ class StripPainter:
             draw_text(painter, box, name, self.font, colors().muted)
         self.clip_to_axis(painter)
         painter.fillRect(self.box((0, self.axis.total), self.lanes.clips), QColor(colors().window))
+        self._draw_scores(painter, range(len(self.spans)), translucent(colors().faint, 0.6))
         if self.document.alignment:
             self._draw_ruler(painter)
         if self.document.shown:
@@ -60,7 +62,7 @@ class StripPainter:
 
     def draw_choice(self, painter: QPainter) -> None:
         self.clip_to_axis(painter)
-        self._draw_scores(painter)
+        self._draw_scores(painter, self.document.recap.scenes, translucent(colors().accent, 0.7))
         self._draw_clips(painter)
         self._draw_spoiler_limit(painter)
 
@@ -79,8 +81,8 @@ class StripPainter:
         for tick in range(math.ceil(self.axis.start / step), int(self.axis.end / step) + 1):
             x = round(self.axis.x(tick * step)) + 0.5
             painter.setPen(QColor(colors().faint))
-            painter.drawLine(QLineF(x, top, x, top + 7))
             if x + least / 2 < self.axis.right:
+                painter.drawLine(QLineF(x, top, x, top + 7))
                 text, box = (
                     format_time(tick * step, int(step < 1)),
                     QRectF(x + 4, top, least, bottom - top),
@@ -118,38 +120,31 @@ class StripPainter:
                 box = QRectF(x + 12, top, room, bottom - top)
                 draw_text(painter, box, TURNING_POINT_NAMES[number - 1], self.font, colors().text)
 
-    def _draw_scores(self, painter: QPainter) -> None:
+    def _draw_scores(self, painter: QPainter, scenes: Iterable[int], color: QColor) -> None:
         shown, (top, bottom) = self.document.shown, self.lanes.scores
         scores = shown.story.scores if shown else (0.0,) * len(self.spans)
-        highest, chosen = max(scores) or 1.0, set(self.document.recap.scenes)
-        bars: dict[bool, list[QRectF]] = {False: [], True: []}
-        for scene, spans in enumerate(self.spans):
-            height = max(2.0, (bottom - top) * scores[scene] / highest)
-            for span in filter(self.visible, spans):
-                box = self.box(span, (bottom - height, bottom))
+        scale = (bottom - top) / (max(scores) or 1.0)
+        for scene in scenes:
+            for span in filter(self.visible, self.spans[scene]):
+                box = self.box(span, (bottom - max(2.0, scale * scores[scene]), bottom))
                 gap = min(1.0, box.width() / 8)
-                bars[scene in chosen].append(box.adjusted(gap, 0, -gap, 0))
-        painter.setPen(Qt.PenStyle.NoPen)
-        for is_chosen, boxes in bars.items():
-            painter.setBrush(
-                translucent(colors().accent, 0.7) if is_chosen else translucent(colors().faint, 0.6)
-            )
-            painter.drawRects(boxes)
+                painter.fillRect(box.adjusted(gap, 0, -gap, 0), color)
 
     def _draw_clips(self, painter: QPainter) -> None:
         document, bold = self.document, resized(self.font, bold=True)
         clips = [(clip.scene, (clip.start, clip.end)) for clip in document.recap.clips]
         if document.alignment is None:
             clips = [(scene, self.spans[scene][0]) for scene in document.recap.scenes]
+        accent = QColor(colors().accent)
         for scene, span in clips:
             if not self.visible(span):
                 continue
             box = self.box(span, self.lanes.clips)
             if box.width() < 14:
-                painter.fillRect(box, QColor(colors().accent))
+                painter.fillRect(box, accent)
                 continue
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colors().accent))
+            painter.setBrush(accent)
             painter.drawRoundedRect(box.adjusted(0.5, 0, -0.5, 0), 4, 4)
             text = f"{scene + 1}{' ?' * is_doubtful(document, scene)}"
             if QFontMetricsF(bold).horizontalAdvance(text) < box.width() - 4:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from engine.selection import format_time
 from gui.episode.actions import EpisodeActions
 from gui.episode.editor import Editor
-from gui.widgets import STRETCH, Button, OneLine, Panel, column, label, row, set_role
+from gui.widgets import STRETCH, Button, Grow, OneLine, Panel, column, label, row, set_role
 
 
 class Screen(QWidget):
@@ -65,19 +65,15 @@ class Viewer(Panel):
         self.mode = OneLine(role="muted")
         self.mode.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         transport = row(
-            row(6, self.time),
+            Grow(row(6, Grow(self.time))),
             button(actions.previous_clip, picture="previous"),
             button(actions.frame_back, picture="frame-back"),
             self.play,
             button(actions.frame_on, picture="frame-on"),
             button(actions.next_clip, picture="next"),
-            row(self.mode, self.mute, spacing=4),
+            Grow(row(Grow(self.mode), self.mute, spacing=4)),
             spacing=2,
         )
-        transport.setStretch(0, 1)
-        transport.setStretch(transport.count() - 1, 1)
-        transport.itemAt(0).layout().setStretch(1, 1)
-        transport.itemAt(transport.count() - 1).layout().setStretch(0, 1)
         self.setLayout(
             column(self.picture, transport, SceneTools(editor, actions), margin=6, spacing=4)
         )
@@ -130,8 +126,7 @@ class SceneTools(Panel):
             button(actions.reset, picture="reset"),
             spacing=2,
         )
-        heading = row(6, self.name, decisions, spacing=2)
-        heading.setStretch(1, 1)
+        heading = row(6, Grow(self.name), decisions, spacing=2)
         trims = row(
             *(button(actions.mark_in, "Set In"), 4, earlier_in, self.edges[0], later_in),
             STRETCH,

@@ -1,22 +1,32 @@
 """Drawing that the list and the strip share."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from gui.look.theme import TURNING_POINT_COLORS, resized
 
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextSingleLine.value
 _LONGEST_LINE = 300  # characters; measuring more would only take time
 
 
 def draw_text(painter: QPainter, box: QRectF, text: str, font: QFont, color: str) -> float:
     """One line, shortened to fit. Returns its width."""
-    metrics = QFontMetricsF(font)
-    line = " ".join(text[:_LONGEST_LINE].split())
-    line = metrics.elidedText(line, Qt.TextElideMode.ElideRight, box.width())
+    line, width = _fitted(text[:_LONGEST_LINE], font.toString(), int(box.width()))
     painter.setFont(font)
     painter.setPen(QColor(color))
-    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, line)
-    return metrics.horizontalAdvance(line)
+    painter.drawText(box, _ONE_LINE, line)
+    return width
+
+
+@lru_cache(maxsize=1024)
+def _fitted(text: str, font_description: str, width: int) -> tuple[str, float]:
+    font = QFont()
+    font.fromString(font_description)
+    metrics = QFontMetricsF(font)
+    line = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    return line, metrics.horizontalAdvance(line)
 
 
 def draw_turning_point(painter: QPainter, centre: QPointF, number: int, font: QFont) -> None:

@@ -65,12 +65,14 @@ QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width
 QAbstractSpinBox::up-arrow { image: url("$icons/up.svg"); width: 9px; height: 9px; }
 QAbstractSpinBox::down-arrow { image: url("$icons/down.svg"); width: 9px; height: 9px; }
 QCheckBox { spacing: 8px; }
-QCheckBox::indicator {
+QCheckBox::indicator, QTableView::indicator {
     width: 15px; height: 15px; border: 1px solid $faint; border-radius: 4px; background: $panel;
 }
-QCheckBox::indicator:checked { background: $accent; image: url("$icons/tick.svg"); }
-QCheckBox::indicator:focus { border-color: $accent_text; }
-QCheckBox::indicator:disabled { background: $window; border-color: $line; }
+QCheckBox::indicator:checked, QTableView::indicator:checked {
+    background: $accent; border-color: $accent; image: url("$icons/tick.svg");
+}
+QCheckBox::indicator:focus { border-color: $text; }
+QCheckBox::indicator:disabled { background: $line; border-color: $line; }
 
 QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
 QSlider::sub-page:horizontal { background: $accent; border-radius: 2px; }
@@ -90,9 +92,10 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
 QListView[role="bare"], QTextEdit[role="bare"] { border: none; background: transparent; }
-QTableView { border: 1px solid $line; border-radius: 8px; background: $panel; }
+QTableView { border: 1px solid $line; border-radius: 8px; background: $panel; outline: none; }
 QTableView::item { padding: 0 6px; border-bottom: 1px solid $hover; }
 QTableView::item:selected { background: $accent_wash; color: $text; }
+QTableView::item:focus { border-bottom: 1px solid $accent; }
 QHeaderView { background: transparent; }
 QHeaderView::section {
     background: transparent; color: $muted; border: none; border-bottom: 1px solid $line;

@@ -70,8 +70,11 @@ DARK = Colors(
 )
 
 
+_in_use = LIGHT
+
+
 def colors() -> Colors:
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+    return _in_use
 
 
 def translucent(color: str, opacity: float) -> QColor:
@@ -89,10 +92,11 @@ def resized(font: QFont, scale: float = 1.0, bold: bool = False) -> QFont:
 
 
 def apply_theme(theme: str) -> None:
+    global _in_use
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    chosen = DARK if theme == "dark" or (theme != "light" and system_is_dark) else LIGHT
+    _in_use = chosen = DARK if theme == "dark" or (theme != "light" and system_is_dark) else LIGHT
     points = app.font().pointSizeF()
     sheet = Template(STYLE).substitute(
         asdict(chosen),

@@ -150,6 +150,19 @@ def test_the_wrong_script_is_refused_but_can_still_be_read(window, user, episode
     assert not window.export_video.isEnabled()
 
 
+def test_no_network_is_explained_and_the_scenes_still_show(
+    open_window, qtbot, empty_home, monkeypatch
+):
+    monkeypatch.setenv("HF_HUB_CACHE", str(empty_home / "models"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    window = open_window()
+    window.open([SAMPLE.script, SAMPLE.video])
+    qtbot.waitUntil(lambda: "analysis" in window.banners.shown, timeout=60_000)
+    assert "no network" in window.banners.shown["analysis"].text.text()
+    assert window.episode.scenes.model.rowCount() == 15
+    assert window.close()
+
+
 def test_the_analysis_can_be_stopped_and_taken_up_again(window, user, episode, qtbot):
     with qtbot.waitSignal(window.session.opened, timeout=60_000):
         window.session.opened.connect(window.status.stop.click, Qt.ConnectionType.QueuedConnection)
