@@ -16,8 +16,9 @@ from media.probe import open_video, picture_stream, time_zero
 from media.progress import SILENT, Progress
 
 LEAST_CHANGE = 5.0  # mean difference between two small pictures, of 255
-OVER_MOTION = 2.5  # times the change between the frames around it
+OVER_MOTION = 2.2  # times the change between the frames around it; above 2, a flash is no cut
 _AROUND = 0.13  # seconds of those frames; animation holds a drawing for three
+_NEW_PICTURE = 0.5  # of a keyframe's size: a frame that large may start a shot
 _LONGEST_GROUP = 2000  # frames from a keyframe; further is not worth decoding
 
 Picture = tuple[float, np.ndarray]
@@ -45,6 +46,8 @@ class Shots:
         keys = [index for index, packet in enumerate(packets) if packet.is_keyframe]
         if (chosen := self._encoders_choice(packets, keys, time, limit)) is not None:
             return chosen
+        if self._encoder_saw_none(packets, start, end):
+            return None
         if time <= limit:
             return next(self._changes(packets, start, end), None)
         for key in reversed(keys):  # decoding runs forwards, so go back a group at a time
@@ -81,11 +84,18 @@ class Shots:
                 continue
             low, high = sorted((time, at))
             nearer = (packet for packet in packets if low <= self._time(packet) <= high)
-            if any(packet.size > key.size / 2 for packet in nearer if packet is not key):
-                return None  # a frame that large may start a shot too
+            if any(packet.size > key.size * _NEW_PICTURE for packet in nearer if packet is not key):
+                return None
             pictures = [image for one in (before, key) for _, image in self._pictures([one])]
             return at if len(pictures) == 2 and _change(*pictures) > 3 * LEAST_CHANGE else None
         return None
+
+    def _encoder_saw_none(self, packets: list[av.Packet], start: float, end: float) -> bool:
+        """An encoder that marks new shots spent no keyframe here, nor anything near its size."""
+        inside = [packet for packet in packets if start <= self._time(packet) <= end]
+        if not (self._rhythm and inside) or any(packet.is_keyframe for packet in inside):
+            return False
+        return max(packet.size for packet in inside) < packets[0].size * _NEW_PICTURE
 
     @cached_property
     def _rhythm(self) -> float:
@@ -110,8 +120,9 @@ class Shots:
             time, change = window[3]
             if time > end:
                 return
-            motion = max((c for t, c in window if 0 < abs(t - time) <= _AROUND), default=0)
-            if time >= start and change > LEAST_CHANGE + OVER_MOTION * motion:
+            before = max((c for t, c in window if 0 < time - t <= _AROUND), default=0)
+            after = max((c for t, c in window if 0 < t - time <= _AROUND), default=0)
+            if time >= start and change > LEAST_CHANGE + OVER_MOTION * (before + after) / 2:
                 yield time
 
     def _pictures(self, packets: list[av.Packet], start: float = -np.inf) -> Iterator[Picture]:

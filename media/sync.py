@@ -6,6 +6,7 @@ unbroken talk all score zero there, so a stretch in which no voice is detected p
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -26,6 +27,7 @@ BREAK_COST = 9.0  # in clear starts
 LEAST_GAIN = 4.0
 _SAMPLED_PARTS = 5
 _SAMPLED_STARTS = 6
+_SURELY_SPEECH = 0.9  # buzzes and tunes can pass 0.5
 _STAGE = "Checking the subtitles against the sound"
 
 
@@ -62,7 +64,7 @@ def retimed(cues: Sequence[Cue], activity: np.ndarray) -> tuple[tuple[Cue, ...],
     bursts, rises = _bursts(cues), _rises(activity)
     fits = {rate: _best_shifts(bursts, rises, rate) for rate in RATES}
     rate = max(RATES, key=lambda rate: fits[rate][0] - (rate != 1) * LEAST_GAIN / 2)
-    score, shifts = fits[rate]
+    shifts = fits[rate][1]
     if rate == 1:
         shifts[np.abs(shifts) < CLOSE_ENOUGH] = 0
     starts = np.array([burst.start for burst in bursts])
@@ -109,17 +111,21 @@ def _settled_by_samples(
     inside = [burst for burst in bursts if burst.start < duration]
     clear = [burst for burst in inside if burst.pause > 1]
     starts = [burst.start for burst in (clear if len(clear) > 3 * _SAMPLED_STARTS else inside)]
-    last = max(0, len(starts) - _SAMPLED_STARTS)
-    for first in sorted({round(at) for at in np.linspace(0, last, _SAMPLED_PARTS)}, reverse=True):
-        nearby = sorted(range(len(starts)), key=lambda at: abs(at - first - _SAMPLED_STARTS / 2))
+    voiceless = cache(lambda: _is_voiceless(starts, sound, duration))
+    if not starts:
+        return voiceless()
+    for time in np.quantile(starts, np.linspace(0, 1, _SAMPLED_PARTS), method="nearest"):
+        nearby = np.take(starts, np.argsort(np.abs(starts - time))).tolist()
         rises: list[float] = []
-        for at in nearby[: 3 * _SAMPLED_STARTS]:
+        for done in range(0, min(len(starts), 3 * _SAMPLED_STARTS), _SAMPLED_STARTS):
             progress.check()
-            rises.append(_rise_near(starts[at], sound))
-            if len(rises) % _SAMPLED_STARTS == 0 and np.mean(rises) > AGREEMENT:
+            rises += [_rise_near(start, sound) for start in nearby[done : done + _SAMPLED_STARTS]]
+            if np.mean(rises) > AGREEMENT:
                 break
-        if not rises or np.mean(rises) <= AGREEMENT:
-            return _is_voiceless(starts, sound, duration)
+            if voiceless():
+                return True
+        else:
+            return False
     return True
 
 
@@ -130,9 +136,9 @@ def _rise_near(start: float, sound: Sound) -> float:
 
 
 def _is_voiceless(starts: list[float], sound: Sound, duration: float) -> bool:
-    times = np.quantile(starts or [0, duration], [0.1, 0.35, 0.6, 0.85])
-    windows = (sound.read(max(0, time - 10), 20) for time in times)
-    return all((speech_activity(samples) > 0.5).mean() < 0.03 for samples in windows)
+    times = np.quantile(starts or [0, duration], [0.2, 0.5, 0.8])
+    windows = (sound.read(max(0, time - 12), 24) for time in times)
+    return all((speech_activity(samples) > _SURELY_SPEECH).mean() < 0.015 for samples in windows)
 
 
 def _best_shifts(bursts: list[_Burst], rises: np.ndarray, rate: float) -> tuple[float, np.ndarray]:
@@ -172,6 +178,6 @@ def _describe(rate: float, shifts: np.ndarray) -> str:
         changes.append(f"stretched by {rate - 1:+.1%} for another frame rate")
     if abs(shifts[0]) >= CLOSE_ENOUGH:
         changes.append(f"moved {abs(shifts[0]):.1f} s {'later' if shifts[0] > 0 else 'earlier'}")
-    if breaks := sum(a != b for a, b in pairwise(shifts)):
+    if breaks := sum(a != b for a, b in pairwise(shifts.tolist())):
         changes.append(f"corrected at {breaks} break{'s' * (breaks > 1)}")
     return f"The subtitles were out of time with the sound, and were {' and '.join(changes)}."

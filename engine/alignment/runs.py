@@ -122,7 +122,7 @@ def _well_founded(runs: list[Run], texts: Texts) -> Iterator[Run]:
     """Chance quotes a few words of any script. A weak run must fit between the solid ones, and
     the more unexplained speech there is around it, the more chances it had."""
     solid = [run for run in runs if run.evidence >= SOLID]
-    firsts = [run.first for run in solid]
+    firsts, certain = [run.first for run in solid], {run.scene for run in solid}
     for run in runs:
         at = bisect_left(firsts, run.first)
         before, after = solid[max(0, at - 1) : at], solid[at : at + 1]
@@ -132,5 +132,7 @@ def _well_founded(runs: list[Run], texts: Texts) -> Iterator[Run]:
         )
         unplayed = max(1, texts.dialogue.words_in(run.scene) / len(run.matches))
         needed = LEAST_EVIDENCE[in_order] + CHANCES * log(unplayed * max(1, unexplained / 40))
+        if run.scene not in certain:  # it may never have been shot
+            needed += (CHANCES + 0.5) * log(unplayed)
         if run.evidence >= min(needed, SOLID):
             yield run

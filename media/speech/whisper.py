@@ -93,16 +93,22 @@ def _timed(tokenizer: Tokenizer, tokens: list[int], path: list[tuple[int, int]])
 
 def load_whisper(repo: str, device: str, progress: Progress) -> Whisper:
     """`device` is "cuda" or "cpu"."""
+    folder = converted(repo, progress)
+    try:
+        return _loaded(folder, device)
+    except Exception:  # damaged in the cache; tokenizers raises nothing more particular
+        if device != "cpu":
+            raise
+        shutil.rmtree(folder, ignore_errors=True)
+    return _loaded(converted(repo, progress), device)
+
+
+def converted(repo: str, progress: Progress) -> Path:
+    """The folder of the model in CTranslate2's format, which appears whole or not at all."""
     folder = cache_folder() / "models" / f"{repo.replace('/', '--')}-int8"
-    if folder.exists():
-        try:
-            return _loaded(folder, device)
-        except Exception:  # damaged; tokenizers raises nothing more particular
-            if device != "cpu":
-                raise
-            shutil.rmtree(folder, ignore_errors=True)
-    _convert(repo, folder, progress)
-    return _loaded(folder, device)
+    if not folder.exists():
+        _convert(repo, folder, progress)
+    return folder
 
 
 @cache
