@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]{3,})?")  # O'Riley is 
 _MID_SENTENCE_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _STAND_INS = re.compile(rf"\b{STAND_IN}(?:[ -]{STAND_IN}\b)+")
 _INNER_STOP = re.compile(r"[.!?…。！？].*\w", re.DOTALL)
-_NOT_NAMES = frozenset({"mr", "mrs", "ms", "dr", "det", "the", "god", "mom", "dad"})
+_NOT_NAMES = {"mr", "mrs", "ms", "dr", "det", "the", "god", "mom", "dad", "flashback", "camera"}
 
 
 @dataclass(frozen=True, slots=True)

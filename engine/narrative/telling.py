@@ -1,8 +1,16 @@
-"""From a screenplay and a model's name to a Story."""
+"""From a screenplay and a model's name to a Story. A cached answer imports no numerical library."""
 
+from pathlib import Path
+
+from engine import cache
+from engine.narrative.catalogue import ENCODER, FILES, MODELS
 from engine.narrative.story import Story
 from engine.screenplay import Screenplay
+from media.errors import StorycutError
+from media.files import fingerprint
 from media.progress import SILENT, Progress
+
+_VERSION = 1  # raise it when the same weights would give another Story
 
 
 def tell_story(
@@ -11,32 +19,24 @@ def tell_story(
     device: str = "auto",
     progress: Progress = SILENT,
 ) -> Story:
-    import numpy as np
+    """`model` is one of MODELS, or the path of weights from `storycut train`."""
+    if not screenplay.scenes:
+        raise StorycutError("the script has no scenes")
+    path = _weights_of(model)
 
-    from engine.narrative.encoder import encode
-    from engine.narrative.sentences import scene_sentences
+    def compute() -> Story:
+        from engine.narrative.scoring import run_model
 
-    scenes = scene_sentences(screenplay)
-    n = len(scenes)
-    flat = encode([s.nameless for scene in scenes for s in scene], device, progress)
-    vectors = np.split(flat, np.cumsum([len(scene) for scene in scenes])[:-1])
-    means = np.stack([each.sum(0) for each in vectors])
-    means /= np.linalg.norm(means, axis=1, keepdims=True) + 1e-9
-    edges = means @ means.T
-    scores = 0.7 * np.tril(edges, -1).sum(1) + 0.3 * np.triu(edges, 1).sum(1)
-    lengths = np.array([len(scene) + 1.0 for scene in scenes])
-    scores = lengths if model == "longest" else scores
-    expected = np.array([[0.1139], [0.3186], [0.5065], [0.7415], [0.8943]])
-    curves = lengths * np.exp(-50 * ((np.arange(n) + 0.5) / n - expected) ** 2)
-    curves /= curves.sum(1, keepdims=True)
-    lines = [
-        scene[int((each @ mean).argmax())].text if scene else ""
-        for scene, each, mean in zip(scenes, vectors, means, strict=True)
-    ]
-    return Story(
-        model,
-        tuple((scores / (scores.max() + 1e-9)).clip(0, 1).tolist()),
-        tuple(sorted(curves.argmax(1).tolist())),
-        tuple(map(tuple, curves.tolist())),
-        tuple(lines),
-    )
+        return run_model(screenplay, model, path, device, progress)
+
+    weights = path and fingerprint(path)
+    key = cache.key_of("story", _VERSION, ENCODER, model, weights, screenplay.scenes)
+    return cache.remember(key, Story, compute)
+
+
+def _weights_of(model: str) -> Path | None:
+    if model in MODELS:
+        return FILES.get(model)
+    if Path(model).suffix or Path(model).is_file():
+        return Path(model)
+    raise StorycutError(f"there is no model {model}; choose {', '.join(MODELS)}, or a file")

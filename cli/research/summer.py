@@ -1,0 +1,110 @@
+"""`storycut train summer|custom` and `storycut evaluate csi|tripod|summscreen`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.console import (
+    PATH,
+    device_option,
+    json_option,
+    print_json,
+    print_notes,
+    print_result,
+    terminal_progress,
+)
+from cli.research.report import only_option, print_rows, seed_option
+from media.errors import FileError
+from media.files import check_writable
+
+
+def _require_suffix(path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise FileError(path, f"must end in {' or '.join(suffixes)}")
+    check_writable(path)
+
+
+@click.command("summer")
+@click.argument("corpora", type=PATH, nargs=-1, required=True)
+@click.option("-o", "--output", type=PATH, default="weights", show_default=True, help="A folder.")
+@seed_option
+@device_option
+def train_summer(corpora: tuple[Path, ...], output: Path, seed: int, device: str) -> None:
+    """Train the shipped scene models from the folders of TRIPOD, SummScreen and CSI."""
+    from engine.training import recipes
+
+    for path in recipes.train_summer(corpora, output, seed, device, terminal_progress()):
+        print_result(str(path))
+
+
+@click.command("custom")
+@click.argument("folders", type=PATH, nargs=-1, required=True)
+@click.option("-o", "--output", type=PATH, default="custom.safetensors", show_default=True)
+@seed_option
+@device_option
+def train_custom(folders: tuple[Path, ...], output: Path, seed: int, device: str) -> None:
+    """Fine-tune on your own episodes. Give the result to --model.
+
+    Beside each script, such as pilot.fountain, put pilot.labels: the numbers of the scenes that
+    belong in its recap, as `storycut scenes` lists them, one on each line.
+    """
+    from engine.training import recipes
+
+    _require_suffix(output, ".safetensors")
+    print_notes([recipes.train_custom(folders, output, seed, device, terminal_progress())])
+    print_result(str(output))
+
+
+def _evaluation(command: Callable[..., Any]) -> Callable[..., Any]:
+    corpus = click.argument("corpus", type=PATH)
+    return corpus(only_option(seed_option(device_option(json_option(command)))))
+
+
+@click.command("csi")
+@_evaluation
+@click.option("--plot", type=PATH, help="Draw F1 against λ₁ in this PNG or SVG file.")
+def evaluate_csi(
+    corpus: Path, only: tuple[str, ...], seed: int, device: str, as_json: bool, plot: Path | None
+) -> None:
+    """Scene F1 in ten folds by episode, beside the paper's figures."""
+    from engine.training.csi_table import CsiTable
+
+    if plot:
+        _require_suffix(plot, ".png", ".svg")
+    table = CsiTable(corpus, seed, device, terminal_progress())
+    rows = table.rows(only)
+    if as_json:
+        print_json({"rows": rows, "aspects": table.by_aspect})
+    else:
+        print_rows(rows, as_json)
+        if table.by_aspect:
+            print_result("\nAspects within a scene of each turning point of summer+P+R")
+            print_rows(table.by_aspect, as_json)
+    if plot:
+        from engine.training.plot import plot_sweep
+
+        plot_sweep(table.sweep(), plot)
+
+
+@click.command("tripod")
+@_evaluation
+def evaluate_tripod(
+    corpus: Path, only: tuple[str, ...], seed: int, device: str, as_json: bool
+) -> None:
+    """The shipped models on the 15 test films. Nothing is trained, so any seed gives the same."""
+    from engine.training.story_tables import tripod_rows
+
+    print_rows(tripod_rows(corpus, only, device, terminal_progress()), as_json)
+
+
+@click.command("summscreen")
+@_evaluation
+def evaluate_summscreen(
+    corpus: Path, only: tuple[str, ...], seed: int, device: str, as_json: bool
+) -> None:
+    """The shipped models on the soap episodes left out of training, against silver labels."""
+    from engine.training.story_tables import summscreen_rows
+
+    print_rows(summscreen_rows(corpus, only, device, terminal_progress()), as_json)

@@ -1,0 +1,131 @@
+"""The default model: Summer's turning points and salience, as linear heads on rich features.
+
+A few hundred stories cannot feed two LSTMs, and this needs no torch, which would take longer to
+import than the model takes to run.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.narrative.catalogue import DEFAULT_KIND
+from engine.narrative.encoded import Encoded, standardized
+from engine.narrative.features import (
+    Blocks,
+    Topics,
+    View,
+    describe,
+    interaction,
+    side_by_side,
+    view_of,
+    voice,
+)
+from engine.narrative.structure import positions
+from engine.narrative.turning import deviations, softmax
+from engine.narrative.weights import Weights, save_weights
+
+TURNING_WEIGHT = 0.25  # of being a turning point, beside the general salience
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the general model makes of a script. Fine-tuning builds on it and never changes it."""
+
+    view: View
+    rows: np.ndarray  # (N, D), for a fine-tuned head
+    widths: Mapping[str, int]  # of the blocks of `rows`
+    salience: np.ndarray  # (N,)
+    curves: np.ndarray  # (5, N)
+    voice: np.ndarray
+
+
+@dataclass(frozen=True)
+class DefaultModel:
+    """Its arrays are "centre", "topics" and "voice", then "VIEW.salience", "VIEW.turning" and
+    "VIEW.place". Fine-tuning adds "VIEW.tuned", and "genre" if that is for one genre only.
+    """
+
+    arrays: Mapping[str, np.ndarray]
+
+    def read(self, script: Encoded) -> Reading:
+        view, arrays = view_of(script), self.arrays
+        blocks = describe(script, view, Topics(arrays["centre"], arrays["topics"]))
+        rows = side_by_side(blocks)
+        salience = rows @ arrays[f"{view}.salience"]
+        curves = turning_curves(rows, salience, arrays[f"{view}.turning"], arrays[f"{view}.place"])
+        blocks["interaction"] = interaction(blocks, curves)
+        salience = salience + TURNING_WEIGHT * salience.std() * blocks["interaction"][:, 0]
+        blocks = _for_tuning(blocks)
+        widths = {name: block.shape[1] for name, block in blocks.items()}
+        return Reading(view, side_by_side(blocks), widths, salience, curves, voice(script))
+
+    def scores(self, reading: Reading) -> np.ndarray:
+        """0 to 1 for each scene."""
+        merit = standardized(reading.salience)
+        if (weights := self.arrays.get(f"{reading.view}.tuned")) is not None:
+            share = self.kinship(reading)
+            merit = (1 - share) * merit + share * tuned_merit(reading, reading.rows @ weights)
+        return 1 / (1 + np.exp(1 - 1.2 * standardized(merit).clip(-20, 20).astype(float)))
+
+    def sentence_salience(self, script: Encoded, reading: Reading) -> np.ndarray:
+        """How far each sentence pulls its scene's score up, through the "speech" block."""
+        start = reading.widths["structure"]
+        speech = slice(start, start + reading.widths["speech"])
+        pull = self.arrays[f"{reading.view}.salience"][speech]
+        if (weights := self.arrays.get(f"{reading.view}.tuned")) is not None:
+            pull = pull + self.kinship(reading) * weights[speech, 0]
+        return script.vectors @ pull
+
+    def kinship(self, reading: Reading) -> float:
+        """0 for a story that sounds like any other, 1 for one that sounds like the tuned genre."""
+        if "genre" not in self.arrays:
+            return 1.0
+        if reading.view == "foreign":
+            return 0.0
+        towards = self.arrays["genre"] - self.arrays["voice"]
+        way = (reading.voice - self.arrays["voice"]) @ towards / (towards @ towards + 1e-9)
+        return float(np.interp(way, (0.55, 0.8), (0, 1)))
+
+
+def _for_tuning(blocks: Blocks) -> Blocks:
+    """Each block comes twice, since what makes a scene matter changes as the story goes on."""
+    kept = {name: block for name, block in blocks.items() if name != "action"}
+    lateness = positions(len(blocks["structure"]))[:, None].astype(np.float32) - 0.5
+    late = {f"late {name}": block * lateness for name, block in kept.items()}
+    return kept | {name: block - block.mean(axis=0) for name, block in late.items()}
+
+
+def turning_cues(salience: np.ndarray) -> np.ndarray:
+    """(5, N, 4): each scene's salience, and how far it is from each turning point's place."""
+    off = deviations(len(salience))
+    return np.stack([np.broadcast_to(standardized(salience), off.shape), off**2, abs(off), off], -1)
+
+
+def turning_curves(
+    rows: np.ndarray, salience: np.ndarray, weights: np.ndarray, place: np.ndarray
+) -> np.ndarray:
+    """(5, N): one attention over the scenes for each turning point."""
+    return softmax((rows @ weights).T + (turning_cues(salience) * place[:, None]).sum(axis=-1))
+
+
+def tuned_merit(reading: Reading, outputs: np.ndarray) -> np.ndarray:
+    """`outputs` are a correction to the salience, then one column for each aspect of a summary.
+
+    A scene needs only one reason to be kept, so its best aspect counts, not their sum.
+    """
+    merit = standardized(reading.salience + outputs[:, 0])
+    if outputs.shape[1] == 1:
+        return merit
+    return standardized(merit + standardized(outputs[:, 1:].max(axis=1)))
+
+
+def save_model(path: Path, model: DefaultModel, data: str, settings: Mapping[str, object]) -> None:
+    # The topics are most of the file, and are rounded like this before any head is trained.
+    arrays = {**model.arrays, "topics": model.arrays["topics"].astype(np.float16)}
+    save_weights(path, Weights(DEFAULT_KIND, arrays, data, settings))
+
+
+def model_from(weights: Weights) -> DefaultModel:
+    return DefaultModel({name: array.astype(np.float32) for name, array in weights.arrays.items()})

@@ -1,0 +1,75 @@
+"""A screenplay with a vector for each sentence: the input of every model."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from engine.narrative.encoder import encode
+from engine.narrative.language import is_english
+from engine.narrative.sentences import Sentence, character_names, scene_sentences
+from engine.screenplay import Screenplay
+from media.progress import SILENT, Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    scenes: list[list[Sentence]]
+    vectors: np.ndarray  # (sentences, DIMENSIONS), scene after scene
+    names: frozenset[str]
+    headings: tuple[str, ...]
+    english: bool
+
+    def __len__(self) -> int:
+        return len(self.scenes)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """Sentences in each scene."""
+        return np.array([len(scene) for scene in self.scenes])
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        """Each scene's rows of `vectors`."""
+        return [slice(*edges) for edges in pairwise([0, *self.counts.cumsum().tolist()])]
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """Words in each sentence, reckoned from its length where a language has no spaces."""
+        texts = (sentence.text for scene in self.scenes for sentence in scene)
+        return np.array([max(text.count(" ") + 1, len(text) // 8) for text in texts], np.float32)
+
+    @cached_property
+    def spoken(self) -> np.ndarray:
+        return np.array([s.spoken for scene in self.scenes for s in scene], bool)
+
+    def totals(self, values: np.ndarray) -> np.ndarray:
+        """A value or row for each sentence, summed over each scene."""
+        return np.stack([values[rows].sum(axis=0) for rows in self.slices])
+
+    def speech_only(self, speakers: bool) -> "Encoded":
+        scenes = [
+            [s if speakers else replace(s, speaker=None) for s in scene if s.spoken]
+            for scene in self.scenes
+        ]
+        return replace(self, scenes=scenes, vectors=self.vectors[self.spoken])
+
+
+def encode_screenplay(
+    screenplay: Screenplay, device: str = "auto", progress: Progress = SILENT
+) -> Encoded:
+    scenes = scene_sentences(screenplay)
+    vectors = encode([s.nameless for scene in scenes for s in scene], device, progress)
+    headings = tuple(scene.heading for scene in screenplay.scenes)
+    return Encoded(scenes, vectors, character_names(screenplay), headings, is_english(screenplay))
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
+
+
+def standardized(columns: np.ndarray) -> np.ndarray:
+    """In deviations from the script's own mean. A column that never varies becomes zero."""
+    centred = columns - columns.mean(axis=0)
+    return centred / (centred.std(axis=0) + 1e-3)

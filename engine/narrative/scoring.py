@@ -1,0 +1,86 @@
+"""Running any of the models on a screenplay."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.narrative.baselines import BASELINES, textrank
+from engine.narrative.catalogue import DEFAULT_KIND, PAPER_KIND
+from engine.narrative.default_model import DefaultModel, model_from
+from engine.narrative.encoded import Encoded, encode_screenplay
+from engine.narrative.key_lines import key_lines
+from engine.narrative.language import is_english
+from engine.narrative.story import Story
+from engine.narrative.turning import choose_turning_points, expected_curves, one_from_each_act
+from engine.narrative.weights import Weights, load_weights
+from engine.screenplay import Screenplay
+from media.errors import FileError, StorycutError
+from media.progress import Progress
+
+_ANY_LANGUAGE = ("longest", "lead", "last")
+_FOREIGN_NOTE = (
+    "The script does not seem to be in English, so its scenes were judged only by their length, "
+    "place and speakers, not by what is said."
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    scores: np.ndarray  # (N,), 0 to 1
+    curves: np.ndarray  # (5, N)
+    sentences: np.ndarray | None = None  # the salience of each sentence
+    notes: tuple[str, ...] = ()
+
+
+def run_model(
+    screenplay: Screenplay, model: str, path: Path | None, device: str, progress: Progress
+) -> Story:
+    """`path` holds the model's weights, if it has any."""
+    weights = load_weights(path, DEFAULT_KIND, PAPER_KIND) if path else None
+    multilingual = weights.kind == DEFAULT_KIND if weights else model in _ANY_LANGUAGE
+    if not (multilingual or is_english(screenplay)):
+        raise StorycutError(
+            f"the model {model} reads only English, and this script does not seem to be in "
+            "English; choose the default model"
+        )
+    script = encode_screenplay(screenplay, device, progress)
+    progress("Finding the turning points")
+    if path and weights:
+        try:
+            verdict = _trained(script, weights)
+        except (KeyError, ValueError, TypeError) as error:
+            raise FileError(path, "does not fit this version of Storycut's model") from error
+    else:
+        verdict = Verdict(_zero_to_one(BASELINES[model](script)), expected_curves(len(script)))
+    return Story(
+        model,
+        tuple(verdict.scores.tolist()),
+        choose_turning_points(verdict.curves),
+        tuple(map(tuple, verdict.curves.tolist())),
+        key_lines(script, verdict.sentences),
+        verdict.notes,
+    )
+
+
+def judge(model: DefaultModel, script: Encoded) -> Verdict:
+    reading = model.read(script)
+    scores = one_from_each_act(model.scores(reading), choose_turning_points(reading.curves))
+    if reading.view == "foreign":
+        return Verdict(scores, reading.curves, notes=(_FOREIGN_NOTE,))
+    return Verdict(scores, reading.curves, model.sentence_salience(script, reading))
+
+
+def _trained(script: Encoded, weights: Weights) -> Verdict:
+    if weights.kind == DEFAULT_KIND:
+        return judge(model_from(weights), script)
+    from engine.narrative.network import Input, network_from
+
+    scores, curves = network_from(weights).predict(Input(script))
+    if not weights.settings["supervised"]:
+        scores = _zero_to_one(textrank(script, curves.max(axis=0)))
+    return Verdict(scores, curves)
+
+
+def _zero_to_one(scores: np.ndarray) -> np.ndarray:
+    return (scores - scores.min()) / np.ptp(scores) if np.ptp(scores) else np.full(len(scores), 0.5)

@@ -1,0 +1,114 @@
+"""Training the default model's general part, on films and soaps with silver labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from engine.narrative.default_model import DefaultModel, turning_cues
+from engine.narrative.encoded import unit
+from engine.narrative.features import VIEWS, Topics, View, as_view, describe, side_by_side, voice
+from engine.training.metrics import average_precision
+from engine.training.ridge import fit_ridge, penalties
+from engine.training.silver import Silver
+from media.progress import SILENT, Progress
+
+TOPICS = 512
+SALIENCE_FREEDOM = {"structure": 0.03, "speech": 0.01, "topics": 0.01, "action": 0.01}
+TURNING_FREEDOM = {"structure": 0.1, "speech": 0.1, "topics": 0.1, "action": 0.1}
+_SENTENCES_PER_STORY = 400
+_ROUNDS = 8
+_USUAL_PLACE = np.array([0.0, -0.1, 0.0, 0.0])  # the weights of turning_cues before any training
+_OWN_PLACE = 0.1  # how far one turning point's may stray from those that the five share
+
+
+def train_general(
+    films: Sequence[Silver], soaps: Sequence[Silver], seed: int, progress: Progress = SILENT
+) -> DefaultModel:
+    progress("Finding topics")
+    topics = _find_topics([*films, *films, *soaps], seed)  # twice, as there are fewer films
+    voices = [np.mean([voice(s.script) for s in kind], axis=0) for kind in (films, soaps) if kind]
+    arrays = {"centre": topics.centre, "topics": topics.directions, "voice": np.mean(voices, 0)}
+    for done, view in enumerate(VIEWS):
+        progress("Learning from films and soaps", done / len(VIEWS))
+        # Soap transcripts have no action, so they cannot teach what a full script's is worth.
+        stories = films if view == "script" else [*films, *soaps]
+        arrays |= _train_view(stories, view, topics, seed)
+    return DefaultModel({name: array.astype(np.float32) for name, array in arrays.items()})
+
+
+def _find_topics(stories: Sequence[Silver], seed: int) -> Topics:
+    """Spherical k-means over sentences long enough to be about something."""
+    random = np.random.default_rng(seed)
+    pools = (story.script.vectors[story.script.words > 4] for story in stories)
+    sample = np.concatenate([random.permutation(pool)[:_SENTENCES_PER_STORY] for pool in pools])
+    sample = random.permutation(sample)[: 150 * TOPICS]
+    centre = sample.mean(axis=0)
+    points = unit(sample - centre)
+    directions = points[:TOPICS]
+    for _ in range(_ROUNDS):
+        nearest = (points @ directions.T).argmax(axis=1)
+        directions = unit(np.stack([points[nearest == k].sum(0) for k in range(len(directions))]))
+    return Topics(centre, directions.astype(np.float16).astype(np.float32))
+
+
+def _train_view(
+    stories: Sequence[Silver], view: View, topics: Topics, seed: int
+) -> dict[str, np.ndarray]:
+    stories = [replace(story, script=as_view(story.script, view)) for story in stories]
+    blocks = [describe(story.script, view, topics) for story in stories]
+    rows = [side_by_side(each) for each in blocks]
+    widths = {name: block.shape[1] for name, block in blocks[0].items()}
+    salience = fit_ridge(
+        rows,
+        [(story.told - story.told.mean())[:, None] for story in stories],
+        penalties(rows, widths, SALIENCE_FREEDOM),
+        lambda at, outputs: average_precision(outputs[:, 0], stories[at].labels),
+        seed,
+    )
+    films = {at: story.turning for at, story in enumerate(stories) if story.turning is not None}
+    turning, place = fit_turning(
+        [rows[at] for at in films],
+        # Salience from a fit that saw the film would look more trustworthy than it is.
+        [salience.held_out[at][:, 0] for at in films],
+        list(films.values()),
+        penalties(rows, widths, TURNING_FREEDOM),
+    )
+    heads = {"salience": salience.weights[:, 0], "turning": turning, "place": place}
+    return {f"{view}.{name}": array for name, array in heads.items()}
+
+
+def fit_turning(
+    rows: Sequence[np.ndarray],
+    saliences: Sequence[np.ndarray],
+    targets: Sequence[np.ndarray],
+    penalty: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weights of `turning_curves`, by cross-entropy with the teacher's (5, N) distributions.
+
+    Each is a part that the five turning points share plus a part of its own.
+    """
+    scale = penalty[:, None].astype(np.float32) ** -0.5
+    x, wanted = np.concatenate(rows), np.hstack(targets).T  # (scenes, D), (scenes, 5)
+    cues = np.hstack([turning_cues(each) for each in saliences]).swapaxes(0, 1)  # (scenes, 5, 4)
+    counts = [len(table) for table in rows]
+    starts = np.cumsum([0, *counts[:-1]])
+    mix = np.vstack([np.ones(5), np.eye(5)])
+    place_mix = mix * np.array([[1], *[[_OWN_PLACE]] * 5])
+
+    def unpack(free: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        content, place = np.split(free.reshape(-1, 6), [len(scale)])
+        return (scale * content @ mix).astype(np.float32), (place @ place_mix).T + _USUAL_PLACE
+
+    def loss(free: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, place = unpack(free)
+        logits = x @ weights + (cues * place).sum(axis=-1)
+        logits -= np.logaddexp.reduceat(logits, starts).repeat(counts, axis=0)
+        error = np.exp(logits) - wanted
+        content = scale * (x.T @ error.astype(np.float32)) @ mix.T
+        slope = np.vstack([content, (cues * error[..., None]).sum(axis=0).T @ place_mix.T])
+        return 0.5 * free @ free - (wanted * logits).sum(), slope.ravel() + free
+
+    start = np.zeros(6 * (len(scale) + len(_USUAL_PLACE)))
+    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100}).x)

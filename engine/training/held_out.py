@@ -1,0 +1,67 @@
+"""Ten-fold cross-validation on CSI: every episode is scored by a model that never saw it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from engine.narrative.catalogue import DEFAULT_KIND, FILES
+from engine.narrative.default_model import DefaultModel, model_from
+from engine.narrative.encoded import encode_screenplay
+from engine.narrative.features import View
+from engine.narrative.scoring import judge
+from engine.narrative.weights import load_weights
+from engine.screenplay import Screenplay
+from engine.training.csi import load_csi
+from engine.training.ridge import split
+from engine.training.tuning import Labelled, Tuner, encode_episodes
+from media.errors import StorycutError
+from media.progress import SILENT, Progress
+
+Model = TypeVar("Model")
+FOLDS = 10
+
+
+def cross_validate(
+    count: int, fit: Callable[[list[int]], Model], seed: int, progress: Progress, stage: str
+) -> list[Model]:
+    """For each of `count` episodes, what `fit` made of the episodes outside its fold."""
+    if count < 3:
+        raise StorycutError("cross-validation needs at least three episodes")
+    folds, models = split(count, FOLDS, seed), {}
+    for done, fold in enumerate(folds):
+        progress(stage, done / len(folds))
+        models |= dict.fromkeys(fold.tolist(), fit([at for at in range(count) if at not in fold]))
+    return [models[at] for at in range(count)]
+
+
+def shipped(name: str) -> DefaultModel:
+    return model_from(load_weights(FILES[name], DEFAULT_KIND))
+
+
+def held_out_models(
+    episodes: Sequence[Labelled],
+    views: Sequence[View],
+    seed: int,
+    progress: Progress = SILENT,
+    one_genre: bool = True,
+) -> list[DefaultModel]:
+    """The default recipe, from general weights that have never seen CSI's labels."""
+    fit = partial(Tuner(shipped("general"), episodes, views).fit, seed=seed, one_genre=one_genre)
+    return cross_validate(len(episodes), fit, seed, progress, "Cross-validating the default model")
+
+
+def held_out_scorers(
+    folder: Path, seed: int, progress: Progress = SILENT
+) -> dict[str, Callable[[Screenplay], tuple[float, ...]]]:
+    """By episode name, scene scores for any version of it, such as one made from subtitles."""
+
+    def score(model: DefaultModel, screenplay: Screenplay) -> tuple[float, ...]:
+        return tuple(judge(model, encode_screenplay(screenplay)).scores.tolist())
+
+    episodes = encode_episodes(load_csi(folder), "auto", progress)
+    models = held_out_models(episodes, ("script", "subtitles"), seed, progress)
+    return {
+        each.episode.screenplay.title: partial(score, model)
+        for each, model in zip(episodes, models, strict=True)
+    }

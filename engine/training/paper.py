@@ -1,0 +1,138 @@
+"""Training the paper's networks: turning points on TRIPOD, then summaries on CSI."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from engine.narrative.network import Input, Summer, Variant
+from engine.training.metrics import average_precision
+from engine.training.silver import Silver
+from engine.training.tuning import Labelled
+from media.progress import SILENT, Progress
+
+MOST_EPOCHS = 15
+_PATIENCE = 3
+_VALIDATION_SHARE = 0.11  # four of a fold's 35 episodes, as many as the paper set aside
+_ORTHOGONAL_WEIGHT, _FOCAL_WEIGHT = 0.15, 0.1
+_EPSILON = 1e-7
+
+
+@dataclass(frozen=True)
+class Example:
+    script: Input
+    target: Tensor  # (N,) summary labels, or (5, N) turning-point labels
+
+
+def pretrain(films: Sequence[Silver], seed: int, progress: Progress = SILENT) -> Summer:
+    """The turning-point network. Its labels are the teacher's best scene and both neighbours."""
+    examples = [
+        Example(Input(film.script), _around(film.turning, 1))
+        for film in films
+        if film.turning is not None
+    ]
+
+    def loss(network: Summer, film: Example) -> Tensor:
+        share = film.target / film.target.sum(dim=1, keepdim=True)
+        return -(share * network(film.script)[1]).sum(dim=1).mean()
+
+    def quality(network: Summer, film: Example) -> float:
+        return -float(loss(network, film))
+
+    torch.manual_seed(seed)
+    return _fit(Summer(Variant()), examples, loss, quality, seed, progress)
+
+
+def examples_from(episodes: Sequence[Labelled], pretrained: Summer) -> list[Example]:
+    examples = [Example(Input(each.script), torch.tensor(each.labels).float()) for each in episodes]
+    for example in examples:
+        example.script.one_hot = _around(pretrained.predict(example.script)[1], 0)
+    return examples
+
+
+def _around(curves: np.ndarray, reach: int) -> Tensor:
+    """Ones within `reach` scenes of each curve's peak."""
+    distance = np.abs(np.arange(curves.shape[1]) - curves.argmax(axis=1, keepdims=True))
+    return torch.tensor(distance <= reach).float()
+
+
+def fine_tune(
+    variant: Variant,
+    pretrained: Summer,
+    episodes: Sequence[Example],
+    seed: int,
+    progress: Progress = SILENT,
+) -> Summer:
+    torch.manual_seed(seed)
+    network = Summer(variant)
+    if variant.pretrained:
+        network.load_state_dict(pretrained.state_dict())
+    positive = torch.cat([episode.target for episode in episodes]).mean().clamp(0.01, 0.99)
+
+    def loss(network: Summer, episode: Example) -> Tensor:
+        logits, log_attention = network(episode.script)
+        weights = torch.where(episode.target > 0, 0.5 / positive, 0.5 / (1 - positive))
+        total = functional.binary_cross_entropy_with_logits(logits, episode.target, weights)
+        if variant.regularized:
+            total = total + _ORTHOGONAL_WEIGHT * orthogonality(log_attention)
+            total = total + _FOCAL_WEIGHT * focus(log_attention, episode.script.expected)
+        return total
+
+    def quality(network: Summer, episode: Example) -> float:
+        return average_precision(network.predict(episode.script)[0], episode.target.numpy())
+
+    return _fit(network, episodes, loss, quality, seed, progress)
+
+
+def orthogonality(log_attention: Tensor) -> Tensor:
+    """Eq. 7."""
+    attention = log_attention.exp()
+    pairs = _divergence(attention[:, None], attention[None])
+    return -(pairs[~torch.eye(len(pairs), dtype=torch.bool)] + _EPSILON).log().sum()
+
+
+def focus(log_attention: Tensor, expected: Tensor) -> Tensor:
+    """Eq. 8, in the direction that the authors' release uses."""
+    return _divergence(expected, log_attention.exp()).sum()
+
+
+def _divergence(p: Tensor, q: Tensor) -> Tensor:
+    """KL(p ‖ q) for each scene."""
+    return (p * ((p + _EPSILON).log() - (q + _EPSILON).log())).mean(dim=-1).clamp(min=0)
+
+
+def _fit(
+    network: Summer,
+    examples: Sequence[Example],
+    loss: Callable[[Summer, Example], Tensor],
+    quality: Callable[[Summer, Example], float],
+    seed: int,
+    progress: Progress,
+) -> Summer:
+    """One script a step. Keeps the epoch that does best on some examples set aside."""
+    random = np.random.default_rng(seed)
+    order = random.permutation(len(examples))
+    validation, training = np.split(order, [max(1, round(_VALIDATION_SHARE * len(order)))])
+    optimizer = torch.optim.Adam(network.parameters(), lr=1e-3, fused=True)
+    best, best_epoch, kept = -np.inf, 0, network
+    torch.set_flush_denormal(True)  # a softmax this cold underflows, which is slow on a CPU
+    for epoch in range(MOST_EPOCHS):
+        network.train()
+        for index in random.permutation(training):
+            progress("Training the paper's network", epoch / MOST_EPOCHS)
+            optimizer.zero_grad()
+            loss(network, examples[index]).backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 0.1)
+            optimizer.step()
+        with torch.no_grad():
+            score = float(np.mean([quality(network.eval(), examples[i]) for i in validation]))
+        if score > best:
+            best, best_epoch, kept = score, epoch, copy.deepcopy(network)
+        elif epoch - best_epoch >= _PATIENCE:
+            break
+    torch.set_flush_denormal(False)
+    return kept

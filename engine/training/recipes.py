@@ -1,0 +1,133 @@
+"""From corpora and a seed to files of weights."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.narrative.catalogue import FILES
+from engine.narrative.default_model import save_model
+from engine.narrative.features import view_of
+from engine.narrative.scoring import judge
+from engine.training import general, tuning
+from engine.training.csi import load_csi
+from engine.training.custom import load_labelled
+from engine.training.held_out import held_out_models, shipped
+from engine.training.metrics import f1
+from engine.training.rows import shipped_network
+from engine.training.silver import Silver, label_films, label_soaps
+from engine.training.summscreen import load_summscreen
+from engine.training.tripod import load_tripod
+from media.errors import FileError, StorycutError
+from media.files import check_writable
+from media.progress import SILENT, Progress
+
+_MARKS = {  # what only each corpus has
+    "TRIPOD": "Synopses_and_annotations",
+    "CSI": "**/scene_level_n_aspects",
+    "SummScreen": "*.json",
+}
+_FEWEST_TO_MEASURE = 3
+
+
+def train_summer(
+    folders: Sequence[Path], output: Path, seed: int, device: str, progress: Progress = SILENT
+) -> Iterator[Path]:
+    """Train whichever shipped models the corpora allow, and yield each file as it is written.
+
+    TRIPOD, with SummScreen if given, makes the pretrained ones. CSI fine-tunes those, or the
+    shipped ones if TRIPOD is not given.
+    """
+    corpora = {_corpus_in(folder): folder for folder in folders}
+    if "SummScreen" in corpora and "TRIPOD" not in corpora:
+        raise StorycutError("SummScreen is used together with TRIPOD; give both folders")
+    output.mkdir(parents=True, exist_ok=True)
+    paths = {name: output / path.name for name, path in FILES.items()}
+    for path in paths.values():
+        check_writable(path)
+    films, soaps = [], []
+    if "TRIPOD" in corpora:
+        films = label_films(load_tripod(corpora["TRIPOD"], "train", progress), device, progress)
+    if "SummScreen" in corpora:
+        soaps = label_soaps(load_summscreen(corpora["SummScreen"], "train"), device, progress)
+    episodes = load_csi(corpora["CSI"]) if "CSI" in corpora else []
+    run = Run(films, soaps, tuning.encode_episodes(episodes, device, progress), seed, progress)
+    yield from run.default_model(paths)
+    yield from run.paper_model(paths)
+
+
+@dataclass(frozen=True)
+class Run:
+    films: Sequence[Silver]
+    soaps: Sequence[Silver]
+    episodes: Sequence[tuning.Labelled]
+    seed: int
+    progress: Progress
+
+    def default_model(self, paths: dict[str, Path]) -> Iterator[Path]:
+        settings: dict[str, object] = {"seed": self.seed}
+        if self.films:
+            data = f"{len(self.films)} TRIPOD films and {len(self.soaps)} SummScreen episodes"
+            model = general.train_general(self.films, self.soaps, self.seed, self.progress)
+            settings |= {"salience": general.SALIENCE_FREEDOM, "turning": general.TURNING_FREEDOM}
+            save_model(paths["general"], model, f"{data}, with silver labels", settings)
+            yield paths["general"]
+        else:
+            data, model = "The shipped general model", shipped("general")
+        if self.episodes:
+            tuner = tuning.Tuner(model, self.episodes)
+            model = tuner.fit(range(len(self.episodes)), self.seed, True, self.progress)
+            data += f", then {len(self.episodes)} CSI episodes"
+            save_model(paths["default"], model, data, settings | {"tuning": tuning.FREEDOM})
+            yield paths["default"]
+
+    def paper_model(self, paths: dict[str, Path]) -> Iterator[Path]:
+        from engine.narrative.network import Variant, save_network
+        from engine.training import paper
+
+        settings = {"seed": self.seed, "most epochs": paper.MOST_EPOCHS, "supervised": False}
+        if self.films:
+            data = f"{len(self.films)} TRIPOD films with silver labels"
+            network = paper.pretrain(self.films, self.seed, self.progress)
+            network.half().float()  # as it is stored, so that starting from the file is the same
+            save_network(paths["unsupervised"], network, data, settings)
+            yield paths["unsupervised"]
+        else:
+            data, network = "The shipped turning-point network", shipped_network("unsupervised")
+        if self.episodes:
+            examples = paper.examples_from(self.episodes, network)
+            network = paper.fine_tune(Variant(), network, examples, self.seed, self.progress)
+            data += f", then {len(self.episodes)} CSI episodes"
+            save_network(paths["paper"], network, data, settings | {"supervised": True})
+            yield paths["paper"]
+
+
+def _corpus_in(folder: Path) -> str:
+    for name, mark in _MARKS.items():
+        if any(folder.glob(mark)):
+            return name
+    raise FileError(folder, "is not a folder of TRIPOD, SummScreen or CSI")
+
+
+def train_custom(
+    folders: Sequence[Path], output: Path, seed: int, device: str, progress: Progress = SILENT
+) -> str:
+    """Fine-tune on a user's episodes. Gives a sentence on how much that helped."""
+    check_writable(output)
+    labelled = [episode for folder in folders for episode in load_labelled(folder)]
+    episodes = tuning.encode_episodes(labelled, device, progress)
+    model = tuning.Tuner(shipped("general"), episodes).fit(range(len(episodes)), seed, False)
+    data = f"The shipped general model, then {len(episodes)} of the user's episodes"
+    save_model(output, model, data, {"seed": seed, "tuning": tuning.FREEDOM})
+    if len(episodes) < _FEWEST_TO_MEASURE:
+        return f"Label at least {_FEWEST_TO_MEASURE} episodes to see how much this helps."
+    views = list({view_of(each.script) for each in episodes})
+    tuned = held_out_models(episodes, views, seed, progress, one_genre=False)
+    before, after = (
+        np.mean(
+            [f1(judge(m, e.script).scores, e.labels) for m, e in zip(ms, episodes, strict=True)]
+        )
+        for ms in ([shipped("default")] * len(episodes), tuned)
+    )
+    return f"F1 on your episodes, each left out of training: {after:.1f} (default: {before:.1f})."

@@ -1,0 +1,29 @@
+"""What the tables of results share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from engine.narrative.catalogue import FILES, PAPER_KIND
+from engine.narrative.weights import load_weights
+from media.errors import StorycutError
+
+if TYPE_CHECKING:
+    from engine.narrative.network import Summer
+
+Row = dict[str, object]
+
+
+def measure(rows: Mapping[str, Callable[[], Row]], only: Sequence[str]) -> dict[str, Row]:
+    """The rows named in `only`, or all of them."""
+    for name in only:
+        if name not in rows:
+            raise StorycutError(f"there is no row {name}; choose from {', '.join(rows)}")
+    return {name: row() for name, row in rows.items() if not only or name in only}
+
+
+@cache
+def shipped_network(name: str) -> "Summer":
+    from engine.narrative.network import network_from
+
+    return network_from(load_weights(FILES[name], PAPER_KIND))

@@ -1,0 +1,111 @@
+"""Results on the films and soap episodes that are left out of all training."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.narrative.baselines import longest, textrank
+from engine.narrative.features import View, as_view
+from engine.narrative.scoring import judge
+from engine.narrative.turning import choose_turning_points, expected_curves
+from engine.training.held_out import shipped
+from engine.training.metrics import agreement, f1, mean_and_error, top
+from engine.training.rows import Row, measure, shipped_network
+from engine.training.silver import Silver, label_films, label_soaps
+from engine.training.summscreen import load_summscreen
+from engine.training.tripod import Film, load_tripod
+from media.progress import SILENT, Progress
+
+# Scene scores, if it gives any, and turning points.
+System = Callable[[Silver], tuple[np.ndarray | None, Sequence[int]]]
+_THEORY = (0.10, 0.25, 0.50, 0.75, 0.945)
+
+
+def tripod_rows(
+    folder: Path, only: Sequence[str], device: str, progress: Progress = SILENT
+) -> dict[str, Row]:
+    """Turning points against people's labels, and chosen scenes against the teacher's."""
+    films = cache(partial(load_tripod, folder, "test", progress))
+    stories = cache(lambda: label_films(films(), device, progress))
+
+    def row(system: System | None) -> Row:
+        if system is None:
+            places = [[int(at * film.scene_count) for at in _THEORY] for film in films()]
+            return _turning(films(), places)
+        scores, points = zip(*map(system, stories()), strict=True)
+        pairs = zip(films(), points, strict=True)
+        found = _turning(films(), [[film.numbers[at] for at in five] for film, five in pairs])
+        if scores[0] is None:
+            return found
+        kept = mean_and_error("gold_kept", map(_gold_kept, films(), scores))
+        return found | kept | _against_silver(stories(), scores)
+
+    systems = {"theory": None, "teacher": _teacher, **_SYSTEMS}
+    return measure({name: partial(row, system) for name, system in systems.items()}, only)
+
+
+def summscreen_rows(
+    folder: Path, only: Sequence[str], device: str, progress: Progress = SILENT
+) -> dict[str, Row]:
+    stories = cache(lambda: label_soaps(load_summscreen(folder, "test"), device, progress))
+
+    def row(system: System) -> Row:
+        return _against_silver(stories(), [system(story)[0] for story in stories()])
+
+    return measure({name: partial(row, system) for name, system in _SYSTEMS.items()}, only)
+
+
+def _turning(films: Sequence[Film], predictions: Sequence[Sequence[int]]) -> Row:
+    pairs = zip(films, predictions, strict=True)
+    ta, pa, d = np.transpose([agreement(five, f.gold, f.scene_count) for f, five in pairs])
+    return mean_and_error("ta", ta) | mean_and_error("pa", pa) | mean_and_error("d", d)
+
+
+def _gold_kept(film: Film, scores: np.ndarray) -> float:
+    """The share of people's turning-point scenes that are in the best 30%."""
+    gold = {scene for scenes in film.gold for scene in scenes}
+    return 100 * len(gold & {film.numbers[at] for at in top(scores)}) / len(gold)
+
+
+def _against_silver(stories: Sequence[Silver], scores: Sequence[np.ndarray | None]) -> Row:
+    pairs = [(story, s) for story, s in zip(stories, scores, strict=True) if s is not None]
+    ours = np.array([f1(scored, story.labels) for story, scored in pairs])
+    lengths = np.array([f1(longest(story.script), story.labels) for story, _ in pairs])
+    return mean_and_error("f1", ours) | mean_and_error("over_longest", ours - lengths)
+
+
+def _teacher(story: Silver) -> tuple[None, Sequence[int]]:
+    assert story.turning is not None
+    return None, choose_turning_points(story.turning)
+
+
+def _longest(story: Silver) -> tuple[np.ndarray, Sequence[int]]:
+    lengths = longest(story.script)
+    return lengths, (lengths * expected_curves(len(lengths))).argmax(axis=1).tolist()
+
+
+def _paper(name: str, story: Silver) -> tuple[np.ndarray, Sequence[int]]:
+    from engine.narrative.network import Input
+
+    scores, curves = shipped_network(name).predict(Input(story.script))
+    if name == "unsupervised":
+        scores = textrank(story.script, curves.max(axis=0))
+    return scores, choose_turning_points(curves)
+
+
+def _default(name: str, view: View, story: Silver) -> tuple[np.ndarray, Sequence[int]]:
+    verdict = judge(shipped(name), as_view(story.script, view))
+    return verdict.scores, choose_turning_points(verdict.curves)
+
+
+_SYSTEMS: dict[str, System] = {
+    "longest": _longest,
+    "unsupervised": partial(_paper, "unsupervised"),
+    "paper": partial(_paper, "paper"),
+    "general": partial(_default, "general", "script"),
+    "default": partial(_default, "default", "script"),
+    "default-subtitles": partial(_default, "default", "subtitles"),
+    "default-foreign": partial(_default, "default", "foreign"),
+}
