@@ -131,10 +131,10 @@ def matching_encoding(
         "bframes": (0, 1, 3)[min(reordering, 2)],
         "b-adapt": 0,
     }
-    parameters |= {"cabac": 1, "8x8dct": 1, "deblock": "0,0"}  # most of superfast's gain, cheaply
+    # These win back most of the size that ultrafast loses, and they decide the profile.
+    baseline, high = "Baseline" in profile, "High" in profile
+    parameters |= {"cabac": int(not baseline), "8x8dct": int(high), "deblock": "0,0"}
     options = {"preset": "ultrafast", "crf": "18"}
-    if simple := next((name for name in ("Baseline", "Main") if name in profile), None):
-        options["profile"] = simple.lower()
     if decoder.level > 9:
         options["level"] = str(decoder.level)
     return replace(source, options=options, parameters=parameters, ids=ids)

@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from media.cutting import Card, CutOptions, Range, cut_video
+from media.cutting.bitstream import H264
 from media.errors import Cancelled, FileError, StorycutError
 from media.probe import probe
 from media.progress import Progress
@@ -146,6 +147,18 @@ def test_keyframes_that_only_begin_to_refresh_the_picture(tmp_path):
     source = make_video(tmp_path / "a.mp4", 4, options={"intra-refresh": "1"})
     cut_video(source, [Range(2, 2.2), Range(3.1, 3.9)], tmp_path / "cut.mp4")
     assert_exact(source, tmp_path / "cut.mp4", [(2, 2.2), (3.1, 3.9)])
+
+
+@pytest.mark.parametrize("profile", ["baseline", "main", "high"])
+def test_the_header_holds_both_sides_parameter_sets_at_one_profile(profile, tmp_path):
+    source = make_video(tmp_path / "a.mp4", 2, options={"profile": profile, "level": "31"})
+    cut_video(source, [Range(0.3, 2)], tmp_path / "cut.mp4")
+    with av.open(tmp_path / "cut.mp4") as container:
+        syntax = H264(container.streams.video[0].codec_context.extradata)
+    units = syntax.header_units
+    ids = [(syntax.kind(unit), syntax.set_id(unit)) for unit in units]
+    assert ids == [(H264.SPS, 0), (H264.SPS, 1), (H264.PPS, 0), (H264.PPS, 1)]
+    assert units[0][1:4] == units[1][1:4]  # profile, constraints and level
 
 
 def test_mp4_is_laid_out_for_ordinary_players(tmp_path):
