@@ -5,9 +5,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from statistics import fmean
 
-from engine.alignment.model import Placement, Span
+from engine.alignment.model import Span, TimedLine
 from engine.analysis import Analysis
 from engine.recap import Clip, Edits
 from engine.selection.footage import playing_order, spoken
@@ -23,15 +25,21 @@ DEFAULT_SCORE = 0.5  # for every line, when lines have not been scored
 UNSCRIPTED_WORTH = 0.6  # of the scene's mean; such speech may belong to another scene
 SILENT_WORTH = 0.2  # of the mean score of the action that the script has there
 UNANSWERED_WORTH = 0.2
+_CONTENT_WORD = re.compile(r"\w{4,}")
 _NEXT_SENTENCE = re.compile(r"[.?!]\s+[A-Z]")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Beat:
     start: float
     end: float
     worth: float  # seconds, weighted by how much they matter
     text: str = ""
+
+    @cached_property
+    def phrases(self) -> list[tuple[str, str]]:
+        """Pairs of neighbouring content words: a name said twice is no repeat, but a phrase is."""
+        return list(pairwise(_CONTENT_WORD.findall(self.text.lower())))
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,39 +150,22 @@ class BeatFinder:
             padded = max(padded[0], min(start, span[0])), min(padded[1], max(end, span[1]))
         if (allowed := self._allowed_around(speech)) is None:
             return None
-        text = self._text(scene, speech)
-        worth = self._briskness(scene, speech, text) * self._speech_worth(scene, speech)
+        lines = [line for line in placement.lines if start <= line.start < end]
+        elements = self._analysis.screenplay.scenes[scene].elements
+        written = [elements[line.element].text for line in lines]
+        text = self._text(speech, written[-1] if written else "")
+        worth = _briskness(end - start, text, written) * _worth(
+            end - start, lines, self._rates[scene]
+        )
         return Beat(max(padded[0], allowed[0]), min(padded[1], allowed[1]), worth, text)
 
-    def _briskness(self, scene: int, speech: Span, text: str) -> float:
-        """Up to 1. Slow speech and long sentences tell less in their time."""
-        elements = self._analysis.screenplay.scenes[scene].elements
-        written = [elements[line].text for line, _ in _lines_in(self._placements[scene], speech)]
-        sentences = sum(1 + len(_NEXT_SENTENCE.findall(line)) for line in written or [text])
-        seconds = speech[1] - speech[0]
-        pace = min(max(len(text) / seconds / BRISK_PACE, 0.5), 1.0)
-        return pace * math.sqrt(min(BRISK_SENTENCE * sentences / seconds, 1.0))
-
-    def _speech_worth(self, scene: int, speech: Span) -> float:
-        rates = self._rates[scene]
-        lines = _lines_in(self._placements[scene], speech)
-        scripted = sum(seconds for _, seconds in lines)
-        usual = UNSCRIPTED_WORTH * fmean(rates)
-        total = max(scripted, speech[1] - speech[0])
-        worth = sum(rates[line] * seconds for line, seconds in lines) + usual * (total - scripted)
-        return worth * (speech[1] - speech[0]) / total
-
-    def _text(self, scene: int, speech: Span) -> str:
+    def _text(self, speech: Span, last_line: str) -> str:
         first, last = (bisect_left(self._cue_starts, time) for time in speech)
         heard = " ".join(cue.text for cue in self._cues[first:last])
-        lines = _lines_in(self._placements[scene], speech)
-        written = (
-            self._analysis.screenplay.scenes[scene].elements[lines[-1][0]].text if lines else ""
-        )
         # Automatic captions have no punctuation, so only the script knows a question.
-        if heard[-1:].isalnum() and _asks(written):
+        if heard[-1:].isalnum() and _asks(last_line):
             return f"{heard}?"
-        return heard or written
+        return heard or last_line
 
     def _with_action(self, scene: int, span: Span, speech: list[Beat]) -> list[Beat]:
         beats = list(speech)
@@ -199,10 +190,19 @@ def _rate(score: float) -> float:
     return score * score
 
 
-def _lines_in(placement: Placement, speech: Span) -> list[tuple[int, float]]:
-    """The element and the length of each line in the stretch."""
-    start, end = speech
-    return [(ln.element, ln.end - ln.start) for ln in placement.lines if start <= ln.start < end]
+def _worth(seconds: float, lines: Sequence[TimedLine], rates: Sequence[float]) -> float:
+    scripted = sum(line.end - line.start for line in lines)  # more than `seconds` if they overlap
+    worth = sum(rates[line.element] * (line.end - line.start) for line in lines)
+    if scripted >= seconds:
+        return worth * seconds / scripted
+    return worth + UNSCRIPTED_WORTH * fmean(rates) * (seconds - scripted)
+
+
+def _briskness(seconds: float, heard: str, written: Sequence[str]) -> float:
+    """Up to 1. Slow speech and long sentences tell less in their time."""
+    sentences = sum(1 + len(_NEXT_SENTENCE.findall(line)) for line in written or [heard])
+    pace = min(max(len(heard) / seconds / BRISK_PACE, 0.5), 1.0)
+    return pace * math.sqrt(min(BRISK_SENTENCE * sentences / seconds, 1.0))
 
 
 def _keep_exchanges_whole(beats: list[Beat]) -> list[Beat]:

@@ -6,7 +6,6 @@ exchange with the most worth for each second, counting a price for every cut.
 
 import heapq
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -27,8 +26,6 @@ LONGEST_EXCHANGE = 15.0  # seconds
 CUT_PRICE = 4.0  # seconds
 SCENES_TO_HALVE = 12.0  # this far down the ranking, a scene's lines are worth half
 SECONDS_TO_HALVE = 15.0  # and again, once this much of the scene is in
-
-_CONTENT_WORD = re.compile(r"\w{4,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,8 +208,7 @@ def _density(worth: float, seconds: float, scale: float) -> float:
 
 
 def _phrases(beats: Sequence[Beat]) -> set[tuple[str, str]]:
-    """Pairs of neighbouring content words: a name said twice is no repeat, but a phrase is."""
-    return {pair for beat in beats for pair in pairwise(_CONTENT_WORD.findall(beat.text.lower()))}
+    return {pair for beat in beats for pair in beat.phrases}
 
 
 def _stretch(clips: Sequence[Clip], rooms: Sequence[Span], spare: float) -> list[Clip]:
