@@ -15,7 +15,7 @@ from av.container import InputContainer
 from media.probe import open_video, picture_stream, time_zero
 from media.progress import SILENT, Progress
 
-LEAST_CHANGE = 5.0  # mean difference between two small pictures, of 255
+LEAST_CHANGE = 5.0  # between two small pictures, of 255
 OVER_MOTION = 2.2  # times the change between the frames around it; above 2, a flash is no cut
 _AROUND = 0.13  # seconds of those frames; animation holds a drawing for three
 _NEW_PICTURE = 0.5  # of a keyframe's size: a frame that large may start a shot
@@ -171,7 +171,8 @@ class Shots:
 
     def _seek(self, time: float, backward: bool = True) -> None:
         target = round((self._zero + time) / self._tick)
-        target = max(target, self._stream.start_time or 0)
+        if time <= 0:  # a stream's first packet may be stamped before its first frame
+            target = min(0, self._stream.start_time or 0)
         self._container.seek(target, stream=self._stream, backward=backward)
 
     def _time(self, item: av.Packet | av.VideoFrame) -> float:
@@ -182,7 +183,10 @@ class Shots:
 
 
 def _change(a: np.ndarray, b: np.ndarray) -> float:
-    return cv2.norm(a, b, cv2.NORM_L1) / a.size
+    """What at least 40% of the picture changed by: a caption or a counter is no new shot."""
+    changes = cv2.absdiff(a, b).max(axis=2).ravel()
+    rank = len(changes) * 6 // 10
+    return float(np.partition(changes, rank)[rank])
 
 
 @contextmanager

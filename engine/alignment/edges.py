@@ -14,7 +14,7 @@ from engine.cache import key_of, remember
 from media.files import fingerprint
 from media.progress import SILENT, Progress
 
-VERSION = 1
+VERSION = 3
 REACH = 10.0  # seconds from a line in which a shot change is looked for
 WORDLESS_REACH = 30.0
 LEAD_IN = 0.5  # seconds of air where there is no shot change
@@ -114,11 +114,11 @@ class _Edges:
         if neighbour == 0 and line <= reach:
             return self.nearest(line + _ROUNDING, 0.0) or 0.0
         if neighbour < line:
-            return self.nearest(line + _ROUNDING, max(line - reach, neighbour - _ROUNDING))
-        cut = self.nearest(line - _ROUNDING, min(line + reach, neighbour + _ROUNDING))
+            return self.nearest(line + _ROUNDING, max(line - reach, neighbour))
+        cut = self.nearest(line - _ROUNDING, min(line + reach, neighbour))
         if cut is None and neighbour == self.duration <= line + reach:
             return self.duration
-        return cut if cut is None else min(cut, self.duration)
+        return cut
 
     def _said_before(self, time: float) -> float:
         earlier = bisect_left(self.starts, time)

@@ -6,7 +6,7 @@ the rare words that the cues share with each scene.
 
 from collections import Counter
 from collections.abc import Sequence
-from math import log
+from math import inf, log
 
 from engine.alignment.runs import LONGEST_SILENCE, MOST_ADDED_WORDS, Run, Texts
 from engine.alignment.words import words_of
@@ -23,17 +23,17 @@ ADDED_SCENE = 3.5
 SHARED_WORD = 0.5
 UNFINISHED = 3.0  # against a break inside a sentence
 AFTER_QUESTION = 1.0
-_NEVER = -1e6
+_NEVER = -inf
 
 
-def share_gaps(runs: list[Run], texts: Texts, screenplay: Screenplay) -> None:
-    """Extends the runs over the unmatched cues that are theirs."""
+def share_gaps(runs: list[Run], repeats: set[int], texts: Texts, screenplay: Screenplay) -> None:
+    """Extends the runs over the unmatched cues that are theirs, and never over `repeats`."""
     topics = _topics(screenplay)
     for before, after in zip([None, *runs], [*runs, None], strict=True):
         first = before.last + 1 if before else 0
         stop = after.first if after else len(texts.cues)
-        ends = _claims(before, range(first, stop), texts, topics)
-        starts = _claims(after, range(stop - 1, first - 1, -1), texts, topics)[::-1]
+        ends = _claims(before, range(first, stop), repeats, texts, topics)
+        starts = _claims(after, range(stop - 1, first - 1, -1), repeats, texts, topics)[::-1]
         options = []
         best_end = (_NEVER, first)
         for cut, ending, starting in zip(range(first, stop + 1), ends, starts, strict=True):
@@ -70,7 +70,7 @@ def _topics(screenplay: Screenplay) -> list[dict[str, float]]:
 
 
 def _claims(
-    run: Run | None, outward: range, texts: Texts, topics: list[dict[str, float]]
+    run: Run | None, outward: range, repeats: set[int], texts: Texts, topics: list[dict[str, float]]
 ) -> list[float]:
     """The score of giving the run none, one, two... of the cues next to it."""
     if run is None:
@@ -83,7 +83,8 @@ def _claims(
         fit += SHARED_WORD * sum(topics[run.scene].get(word, 0) for word in set(words) - seen)
         seen.update(words)
         pause = texts.pauses[cue + (outward.step < 0)]
-        fit -= INNER_PAUSE * pause if pause < LONGEST_SILENCE / 2 else -_NEVER
+        barred = cue in repeats or pause > LONGEST_SILENCE / 2
+        fit += _NEVER if barred else -INNER_PAUSE * pause
         said += len(words)
         extra, missing = max(0, said - unplayed), max(0, unplayed - said)
         unscripted = UNSCRIPTED * min(extra / 3, 1) + UNSCRIPTED_WORD * extra

@@ -37,8 +37,8 @@ def match(screenplay: Screenplay, cues: Sequence[Cue], duration: float) -> Align
 def played_runs(screenplay: Screenplay, cues: Sequence[Cue]) -> tuple[Texts, list[Run]]:
     heard = Stream.of(cue.text for cue in cues)
     texts = Texts(Dialogue.of(screenplay), heard, cues, pauses_around(cues))
-    runs = find_runs(best_chain(heard, texts.dialogue.stream), texts)
-    share_gaps(runs, texts, screenplay)
+    runs, repeats = find_runs(best_chain(heard, texts.dialogue.stream), texts)
+    share_gaps(runs, repeats, texts, screenplay)
     return texts, runs
 
 

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
-from math import log
+from math import inf, log
 
 from engine.alignment.chain import Match
 from engine.alignment.words import Dialogue, Stream
@@ -14,6 +14,8 @@ from media.cue import Cue
 LEAST_EVIDENCE = (17.0, 9.0, 5.0)  # nats, by how many of a run's neighbours are in order
 CHANCES = 2.0  # more nats for each e-fold of words among which a quotation could turn up
 SOLID = 45.0
+STUTTER = 8  # words; a longer step back starts another run
+STRAY = 9.0
 LONGEST_STEP = 12.0
 IN_ORDER = 3  # scenes with dialogue between two that count as neighbours
 LONGEST_SILENCE = 120.0  # seconds inside one span
@@ -54,10 +56,27 @@ class Texts:
         return self.heard.starts[stop] - self.heard.starts[first]
 
 
-def find_runs(matches: list[Match], texts: Texts) -> list[Run]:
-    runs = list(_joined(_cue_runs(matches, texts), texts, FEW_ADDED_WORDS))
-    runs = list(_joined(_without_repeats(runs, texts), texts, FEW_ADDED_WORDS))
-    return list(_joined(_well_founded(runs, texts), texts, MOST_ADDED_WORDS))
+def find_runs(matches: list[Match], texts: Texts) -> tuple[list[Run], set[int]]:
+    """The runs, and the cues that only repeat what is played elsewhere."""
+    runs = list(_joined(_cue_runs(matches, texts), texts, FEW_ADDED_WORDS, most_back=STUTTER))
+    runs, repeats = _without_repeats(runs, texts)
+    runs = list(_joined(runs, texts, FEW_ADDED_WORDS))
+    runs = list(_joined(_well_founded(runs, texts), texts, MOST_ADDED_WORDS))
+    return [_trimmed(run, texts) for run in runs], repeats
+
+
+def _trimmed(run: Run, texts: Texts) -> Run:
+    """A stray word or two do not claim a cue at a scene's edge: the pauses decide those."""
+    cue_of = texts.heard.text_of
+    cues = [list(group) for _, group in groupby(run.matches, lambda match: cue_of[match.heard])]
+    firm = [
+        index
+        for index, matches in enumerate(cues)
+        if sum(match.surprise for match in matches) >= STRAY
+        or 2 * len(matches) >= texts.words_between(cue := cue_of[matches[0].heard], cue + 1)
+    ] or [0, len(cues) - 1]
+    kept = [match for matches in cues[firm[0] : firm[-1] + 1] for match in matches]
+    return Run(run.scene, cue_of[kept[0].heard], cue_of[kept[-1].heard], kept)
 
 
 def _cue_runs(matches: list[Match], texts: Texts) -> Iterator[Run]:
@@ -70,10 +89,13 @@ def _cue_runs(matches: list[Match], texts: Texts) -> Iterator[Run]:
         yield max(runs, key=lambda run: run.evidence)
 
 
-def _joined(runs: Iterator[Run], texts: Texts, most_added: int) -> Iterator[Run]:
+def _joined(
+    runs: Iterable[Run], texts: Texts, most_added: int, most_back: float = inf
+) -> Iterator[Run]:
     held = None
     for run in runs:
-        if held and _continues(held, run, texts, most_added):
+        back = held.matches[-1].script - run.matches[0].script if held else 0
+        if held and back <= most_back and _continues(held, run, texts, most_added):
             held.last = run.last
             held.matches += run.matches
         else:
@@ -105,17 +127,19 @@ def neighbours_in_order(runs: list[Run], index: int, dialogue: Dialogue) -> int:
     return follows(before, runs[index].scene) + follows(runs[index].scene, after)
 
 
-def _without_repeats(runs: list[Run], texts: Texts) -> Iterator[Run]:
+def _without_repeats(runs: list[Run], texts: Texts) -> tuple[list[Run], set[int]]:
     """A line is played once. A recap, teaser or flashback loses it to the fuller scene."""
     order = [neighbours_in_order(runs, index, texts.dialogue) for index in range(len(runs))]
     played: set[int] = set()
-    kept = []
+    kept, repeats = [], set()
     for index in sorted(range(len(runs)), key=lambda i: -runs[i].evidence - 15 * order[i]):
         run = runs[index]
         if sum(match.script in played for match in run.matches) < len(run.matches) / 2:
             played.update(match.script for match in run.matches)
             kept.append(index)
-    return (runs[index] for index in sorted(kept))
+        elif run.evidence > LEAST_EVIDENCE[0] + 2 * CHANCES:
+            repeats.update(texts.heard.text_of[m.heard] for m in run.matches if m.script in played)
+    return [runs[index] for index in sorted(kept)], repeats
 
 
 def _well_founded(runs: list[Run], texts: Texts) -> Iterator[Run]:

@@ -11,7 +11,7 @@ from media.cue import Cue
 
 _DRAWING = re.compile(r"\\p[1-9]")
 _MARKUP = re.compile(r"<rt>[^<]*|</?[A-Za-z\d][^<>]*>|\{[^{}]*\}|[\u200b\u200e\u200f\u202a-\u202e]")
-_SOUND = re.compile(r"\[[^\[\]]*\]:?|\([^()]*\):?|（[^（）]*）|^\*[^*]*\*$", re.MULTILINE)
+_SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|^\*[^*]*\*$", re.MULTILINE)
 _LABEL = re.compile(r"(-? ?)([^\W\d_][\w .'#-]{0,24}?) ?:(?: |$)")
 _LABEL_RECURS = 3  # "Mara:" is a label if it recurs; "MARA:" always is
 _TOUCHING = 0.1  # seconds between cues that are one display
@@ -31,7 +31,7 @@ def _plain(text: str) -> str:
         return ""
     text = text.replace(r"\N", "\n").replace(r"\n", "\n").replace(r"\h", " ")
     text = _SOUND.sub("", html.unescape(_MARKUP.sub("", text)))
-    return "\n".join(" ".join(line.split()).lstrip("> ") for line in text.split("\n"))
+    return "\n".join(" ".join(line.split()).lstrip(">: ") for line in text.split("\n"))
 
 
 def _speaker_labels(cues: list[Cue]) -> set[str]:

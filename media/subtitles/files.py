@@ -13,6 +13,7 @@ SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
 SIZE_LIMIT = 20 * MEGABYTE
 _FOLDERS = ("subs", "subtitles")
 _LONGEST_LINE = 5000  # beyond it a line is a drawing, and the parser's patterns are quadratic
+_WORD_TIME = re.compile(r"<\d[\d:]*\.\d+>")  # the parser takes two of them for a cue's times
 _WORDS_OF_A_VARIANT = re.compile(r"[._ -]+(?:\d{1,2}[._])?\D*(?:419\D*)?")  # ".en.sdh", ".2.eng"
 
 
@@ -21,9 +22,11 @@ def read_subtitles(path: Path) -> tuple[Cue, ...]:
     import pysubs2
 
     lines = read_text(path, SIZE_LIMIT).split("\n")
-    text = "\n".join(line[:_LONGEST_LINE] for line in lines)
+    text = "\n".join(line[:_LONGEST_LINE].rstrip() for line in lines)
+    text = re.sub(r"\n{3,}", "\n\n", _WORD_TIME.sub("", text))
+    kind = "ass" if "\nDialogue:" in text and "[Events]" in text else None  # even with no styles
     try:
-        subtitles = pysubs2.SSAFile.from_string(text, keep_html_tags=True)
+        subtitles = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     except (pysubs2.Pysubs2Error, ValueError, LookupError, NotImplementedError) as error:
         raise FileError(path, "is not an SRT, VTT or ASS subtitle file") from error
     cues = []

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from media.audio import open_sound
+from media.cue import Cue
+from media.probe import probe
+from media.speech.activity import STEP_SECONDS
+from media.subtitles import read_subtitles
+from media.sync import retimed, synchronize
+from resources import SAMPLE_SUBTITLES, SAMPLE_VIDEO
+from tests.videos import make_video
+
+
+def moved(cues, change):
+    return tuple(Cue(change(cue.start), change(cue.end), cue.text) for cue in cues)
+
+
+def synchronized(cues, video):
+    """Also the seconds of sound that were decoded."""
+    with open_sound(video) as sound:
+        read, seconds = sound.read, []
+        sound.read = lambda start, length: seconds.append(length) or read(start, length)
+        return *synchronize(cues, sound, probe(video).duration), sum(seconds)
+
+
+def test_subtitles_in_time_are_settled_by_samples():
+    cues = read_subtitles(SAMPLE_SUBTITLES)
+    result, note, seconds = synchronized(cues, SAMPLE_VIDEO)
+    assert (result, note) == (cues, None)
+    assert seconds < 70
+
+
+@pytest.mark.parametrize("change", [lambda time: time + 7, lambda time: time * 25 / 23.976])
+def test_an_offset_or_another_frame_rate_is_corrected(change):
+    cues = read_subtitles(SAMPLE_SUBTITLES)
+    result, note, _ = synchronized(moved(cues, change), SAMPLE_VIDEO)
+    assert "out of time" in note
+    assert [cue.start for cue in result] == pytest.approx([cue.start for cue in cues], abs=0.25)
+
+
+def test_beeps_are_no_evidence(tmp_path):
+    video = make_video(tmp_path / "beeps.mp4", 40, rate=1, audio=["mono"], sample_rate=16000)
+    cues = tuple(Cue(3 * index + 0.5, 3 * index + 2, "Words.") for index in range(12))
+    assert synchronized(cues, video)[:2] == (cues, None)
+
+
+def talk(seed, count=200):
+    random = np.random.default_rng(seed)
+    times = np.cumsum(random.uniform(0.5, 4, 2 * count)).reshape(-1, 2)
+    return tuple(Cue(start, end, "Words.") for start, end in times.tolist())
+
+
+def activity_of(cues, seconds=1100):
+    activity = np.zeros(round(seconds / STEP_SECONDS), np.float32)
+    for cue in cues:
+        activity[round(cue.start / STEP_SECONDS) : round(cue.end / STEP_SECONDS)] = 1
+    return activity
+
+
+def test_a_break_full_of_other_speech_is_stepped_over():
+    cues = talk(0)
+    at = cues[120].start - 0.1
+    true = moved(cues, lambda time: time + 90 * (time > at))
+    adverts = [cue for cue in moved(talk(1), lambda time: time + at) if cue.end < at + 89]
+    result, note = retimed(cues, activity_of([*true, *adverts]))
+    assert "1 break" in note
+    assert [cue.start for cue in result] == pytest.approx([cue.start for cue in true], abs=0.1)
+
+
+def test_cues_stay_where_the_sound_is_anothers_or_partly_unheard():
+    cues = talk(0)
+    assert retimed(cues, activity_of(talk(2))) == (cues, None)
+    assert retimed(cues, activity_of(cues[:80] + cues[130:])) == (cues, None)
