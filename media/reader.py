@@ -36,7 +36,7 @@ class Reader:
         self.path = path
         self._threads = threads
         self._closing = ExitStack()
-        self._open()
+        self.reopen()
         self.zero = time_zero(self.container)
 
     def __enter__(self) -> Self:
@@ -144,7 +144,7 @@ class Reader:
                 frame.pts = times[min(index, len(times) - 1)]
                 yield frame
 
-    def _open(self) -> None:
+    def reopen(self) -> None:
         self.close()
         self.container = self._closing.enter_context(open_video(self.path))
         try:
@@ -176,7 +176,7 @@ class Reader:
             except av.PermissionError:  # FFmpeg's -1: there is nothing to seek to
                 pass
         if not self._untouched:
-            self._open()
+            self.reopen()
         self._untouched = False
         return True
 

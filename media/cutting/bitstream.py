@@ -4,8 +4,8 @@ Both sides' parameter sets go in the file's header, so the new ones need ids of 
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Container, Sequence
+from itertools import groupby
 
 Unit = bytes | memoryview  # a NAL unit, without its start code or length
 START_CODE = b"\0\0\0\1"
@@ -18,15 +18,26 @@ class CannotCopy(Exception):
 class Syntax:
     parameter_kinds: tuple[int, ...]
     droppable_kinds: tuple[int, ...]
+    entry_kinds: Container[int]  # slices at which a decoder can change to other parameter sets
+    leading_kinds: Container[int] = ()
     sei_kind: int
 
     def __init__(self, header: bytes = b"") -> None:
-        """`header` is a stream's extradata: an MP4-style record, units with start codes, or none."""
-        self._length_size = 0
+        """`header` is a stream's extradata: an MP4 record, units with start codes, or nothing."""
+        self._record, self._length_size = header, 0
         if header[:1] == b"\1":
             self._length_size, self.header_units = self._read_record(header)
         else:
             self.header_units = [bytes(unit) for unit in self.units(header)]
+
+    def pack(self, units: Sequence[Unit]) -> bytes:
+        """A packet in this stream's own form. FFmpeg's muxers take either."""
+        if not self._length_size:
+            return START_CODE.join([b"", *units])
+        return _write_list(units, self._length_size)
+
+    def pack_header(self, units: Sequence[Unit]) -> bytes:
+        return self._write_record(units) if self._length_size else self.pack(units)
 
     def units(self, data: Unit) -> list[Unit]:
         if not self._length_size:
@@ -53,17 +64,13 @@ class Syntax:
     def set_id(self, unit: bytes) -> int:
         raise NotImplementedError
 
-    def is_entry(self, unit: Unit) -> bool:
-        """Whether a decoder can change to other parameter sets at this slice."""
-        raise NotImplementedError
-
-    def is_leading(self, unit: Unit) -> bool:
-        return False
-
     def as_entry(self, unit: Unit) -> Unit:
         return unit
 
     def _read_record(self, record: bytes) -> tuple[int, list[bytes]]:
+        raise NotImplementedError
+
+    def _write_record(self, units: Sequence[Unit]) -> bytes:
         raise NotImplementedError
 
 
@@ -71,6 +78,7 @@ class H264(Syntax):
     SPS, PPS = 7, 8
     parameter_kinds = (SPS, PPS)
     droppable_kinds = (9, 12)  # delimiters and filler
+    entry_kinds = (5,)  # IDR. An open GOP's keyframes carry on the frame numbering.
     sei_kind = 6
 
     def kind(self, unit: Unit) -> int:
@@ -79,13 +87,19 @@ class H264(Syntax):
     def set_id(self, unit: bytes) -> int:
         return _read_golomb(_bits(unit), 32 if self.kind(unit) == self.SPS else 8)
 
-    def is_entry(self, unit: Unit) -> bool:
-        return self.kind(unit) == 5  # IDR. An open GOP's keyframes carry on the frame numbering.
-
     def _read_record(self, record: bytes) -> tuple[int, list[bytes]]:
         sequences, at = _read_list(record, 6, record[5] & 31)
-        pictures, _ = _read_list(record, at + 1, record[at])
+        pictures, at = _read_list(record, at + 1, record[at])
+        self._record_end = record[at:]
         return (record[4] & 3) + 1, sequences + pictures
+
+    def _write_record(self, units: Sequence[Unit]) -> bytes:
+        sequences, pictures = (
+            [u for u in units if self.kind(u) == k] for k in (self.SPS, self.PPS)
+        )
+        lists = bytes([0xE0 | len(sequences)]) + _write_list(sequences, 2)
+        lists += bytes([len(pictures)]) + _write_list(pictures, 2)
+        return self._record[:5] + lists + self._record_end
 
 
 class Hevc(Syntax):
@@ -93,6 +107,8 @@ class Hevc(Syntax):
     BLA, CRA = 18, 21
     parameter_kinds = (VPS, SPS, PPS)
     droppable_kinds = (35, 38, 62, 63)  # delimiters, filler, and Dolby Vision's additions
+    entry_kinds = range(16, CRA + 1)
+    leading_kinds = range(6, 10)
     sei_kind = 39
     # Writing one of these for the id 0 adds exactly a byte, so the rest of a slice stays aligned.
     PPS_IDS = range(15, 31)
@@ -108,15 +124,9 @@ class Hevc(Syntax):
             return int(bits[16:20], 2)
         return _read_golomb(bits, _sps_id_place(bits) if self.kind(unit) == self.SPS else 16)
 
-    def is_entry(self, unit: Unit) -> bool:
-        return 16 <= self.kind(unit) <= self.CRA
-
-    def is_leading(self, unit: Unit) -> bool:
-        return 6 <= self.kind(unit) <= 9
-
     def as_entry(self, unit: Unit) -> Unit:
         """An open GOP's keyframe, marked as a broken link so that it starts a new sequence."""
-        if not self.is_entry(unit):
+        if self.kind(unit) not in self.entry_kinds:
             return unit
         kind = self.BLA if self.kind(unit) == self.CRA else self.kind(unit)
         keeps_earlier_frames = unit[2] & ~0x40
@@ -127,7 +137,7 @@ class Hevc(Syntax):
         kind = self.kind(unit)
         if kind < self.VPS:
             # The id is in the first byte. The slice type after it keeps the new second byte from 0.
-            bits, at = f"{unit[2]:08b}", 2 if self.is_entry(unit) else 1
+            bits, at = f"{unit[2]:08b}", 2 if kind in self.entry_kinds else 1
             bits = bits[:at] + _golomb(ids[self.PPS]) + bits[at + 1 :]
             return bytes(unit[:2]) + int(bits, 2).to_bytes(2) + unit[3:]
         if kind not in self.parameter_kinds:
@@ -147,46 +157,26 @@ class Hevc(Syntax):
             units += more
         return (record[21] & 3) + 1, units
 
+    def _write_record(self, units: Sequence[Unit]) -> bytes:
+        groups = [(kind, list(group)) for kind, group in groupby(units, self.kind)]
+        return (
+            self._record[:22]
+            + bytes([len(groups)])
+            + b"".join(
+                bytes([0x80 * (kind != self.sei_kind) | kind, 0, len(group)])
+                + _write_list(group, 2)
+                for kind, group in groups
+            )
+        )
+
 
 SYNTAXES: dict[str, type[Syntax]] = {"h264": H264, "hevc": Hevc}
 
 
-class ParameterSets:
-    """Every parameter set that the copied packets use. One header can hold only one per id."""
-
-    def __init__(self, syntax: Syntax) -> None:
-        self.syntax = syntax
-        self._sets: dict[tuple[int, int], bytes] = {}
-        for unit in syntax.header_units:
-            self.add(unit)
-
-    def add(self, unit: Unit) -> None:
-        kind = self.syntax.kind(unit)
-        if kind in self.syntax.parameter_kinds:
-            content = bytes(unit).rstrip(b"\0")
-            if self._sets.setdefault((kind, self.syntax.set_id(content)), content) != content:
-                raise CannotCopy
-
-    def __iter__(self) -> Iterator[bytes]:
-        return (self._sets[key] for key in sorted(self._sets))
-
-    def free_ids(self) -> dict[int, int]:
-        """An unused id for each kind of parameter set."""
-        with suppress(StopIteration):
-            if isinstance(self.syntax, Hevc):
-                choices = {Hevc.VPS: range(16), Hevc.SPS: range(16), Hevc.PPS: Hevc.PPS_IDS}
-                return {
-                    kind: next(number for number in numbers if (kind, number) not in self._sets)
-                    for kind, numbers in choices.items()
-                }
-            taken = {number for _, number in self._sets}  # x264 has one id for both kinds
-            return dict.fromkeys(H264.parameter_kinds, next(n for n in range(32) if n not in taken))
+def _write_list(units: Sequence[Unit], length_size: int) -> bytes:
+    if any(len(unit) >> 8 * length_size for unit in units):
         raise CannotCopy
-
-
-def join(units: list[Unit] | list[bytes]) -> bytes:
-    """With start codes, which FFmpeg's muxers turn into their container's form."""
-    return START_CODE.join([b"", *units])
+    return b"".join(part for unit in units for part in (len(unit).to_bytes(length_size), unit))
 
 
 def _read_list(record: bytes, at: int, count: int) -> tuple[list[bytes], int]:

@@ -8,26 +8,24 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import av
 
-from media.cutting.bitstream import CannotCopy, ParameterSets
+from media.cutting.bitstream import CannotCopy
 from media.cutting.encoding import Encoding, matching_encoding, plain_encodings, source_encoding
 from media.cutting.model import CONTAINERS, Card, CutOptions, CutReport, Piece
+from media.cutting.parameter_sets import ParameterSets
 from media.cutting.picture import PictureTrack
 from media.cutting.plan import Clip, Copy, divide, place_pieces
 from media.cutting.scan import Scanner
+from media.cutting.sound import SoundTrack
 from media.cutting.text import add_chapters, add_subtitles, plain, retime
-from media.cutting.workshop import open_workshop
+from media.cutting.workshop import Workshop
 from media.errors import FileError, StorycutError
 from media.files import whole_file
 from media.probe import VideoInfo
 from media.progress import Progress
 from media.reader import Reader
-
-if TYPE_CHECKING:
-    from media.cutting.sound import SoundTrack
 
 STAGE = "Cutting the video"
 END_SLACK = 0.1  # seconds past the end that still mean "to the end"
@@ -111,14 +109,14 @@ def _render(job: Job, encoding: Encoding, sets: ParameterSets | None) -> CutRepo
     reader, info, clips, options = job.reader, job.info, job.clips, job.options
     if encoding.hardware:
         encoding.open(1)  # fails at once without an NVIDIA card
+    if info.width * info.height > PIXELS_IN_JOBS // 2:
+        reader.reopen()  # its decoder still holds the frames that described the file
     parts = divide(clips, copying=sets is not None)
     bridges = sum(not isinstance(part, Copy) for part in parts)
     workers, threads = _share_processors(info.width * info.height, bridges)
     folder, progress = job.temporary.parent, job.progress
-    with open_workshop(reader.path, folder, workers, threads, progress.part(0, 0.85)) as workshop:
+    with Workshop(reader.path, folder, workers, threads, progress.part(0, 0.85)) as workshop:
         picture = PictureTrack(clips, parts, info, encoding, sets, workshop)
-        from media.cutting.sound import SoundTrack  # NumPy loads while the workers open the file
-
         sounds = [
             SoundTrack(clips, track, info.frame_rate, options.even_loudness, reader, workshop)
             for track in info.audio
@@ -131,16 +129,14 @@ def _render(job: Job, encoding: Encoding, sets: ParameterSets | None) -> CutRepo
 
 def _share_processors(pixels: int, bridges: int) -> tuple[int, int]:
     """How many jobs run at once, and how many threads each one's codecs get."""
-    processors = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    )
-    processors = min(processors or 1, 16)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    processors = min(allowed or 1, 16)
     workers = min(processors, max(1, PIXELS_IN_JOBS // pixels))
     busy = min(workers, max(bridges, 1))
     return workers, max(1, min(processors, PIXELS_IN_THREADS // pixels // busy))
 
 
-def _write(job: Job, picture: PictureTrack, sounds: list["SoundTrack"], progress: Progress) -> None:
+def _write(job: Job, picture: PictureTrack, sounds: list[SoundTrack], progress: Progress) -> None:
     flags = {} if job.container == "matroska" else {"movflags": "+faststart"}
     seconds = float(job.clips[-1].end_position)
     name = f"file:{job.temporary.absolute()}"

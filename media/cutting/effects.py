@@ -13,6 +13,7 @@ from media.filters import HLG, PQ, UNSPECIFIED, Filters, as_stored
 from media.probe import VideoInfo
 
 CARD_FADE = 0.4  # seconds
+BAND = 128  # rows mixed at once: MoviePy works in doubles, 200 MB of them for a whole 4K plane
 _PAPER_WHITE = {PQ: 0.58, HLG: 0.75}  # BT.2408: full white in HDR is a searchlight
 
 
@@ -21,8 +22,10 @@ def dissolve(
 ) -> av.VideoFrame:
     mixed = av.VideoFrame(incoming.width, incoming.height, incoming.format.name)
     for old, new, plane in zip(_planes(outgoing), _planes(incoming), _planes(mixed), strict=True):
-        fade = vfx.FadeIn(length, initial_color=old)
-        plane[:] = ImageClip(new).with_effects([fade]).get_frame(elapsed) + 0.5
+        for top in range(0, len(plane), BAND):
+            rows = slice(top, top + BAND)
+            fade = vfx.FadeIn(length, initial_color=old[rows])
+            plane[rows] = ImageClip(new[rows]).with_effects([fade]).get_frame(elapsed) + 0.5
     return mixed
 
 

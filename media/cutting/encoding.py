@@ -8,13 +8,14 @@ from typing import cast
 import av
 from av.codec.context import Flags
 
-from media.cutting.bitstream import H264, CannotCopy, ParameterSets
+from media.cutting.bitstream import H264, CannotCopy
+from media.cutting.parameter_sets import ParameterSets
 from media.errors import FileError
 from media.filters import HLG, PQ, UNSPECIFIED
 from media.probe import VideoInfo
 from media.reader import Reader
 
-LIMITED_RANGE, BT709, RGB = 1, 1, 0
+LIMITED_RANGE, BT709 = 1, 1
 _SOFTWARE = {"h264": "libx264", "hevc": "libx265"}
 
 
@@ -97,7 +98,7 @@ def source_encoding(reader: Reader, info: VideoInfo) -> Encoding:
     for _, frame in reader.frames(Fraction(0)):
         dolby_vision = frame.side_data.get("DOVI_RPU_BUFFER") is not None
         if dolby_vision and frame.color_trc == UNSPECIFIED:
-            cause = "is Dolby Vision with no HDR10 or HLG base (profile 5); a cut would ruin its colours"
+            cause = "is Dolby Vision with no HDR10 or HLG base, so a cut would ruin its colours"
             raise FileError(reader.path, cause)
         return replace(encoding, parameters=_light_levels(frame), dolby_vision=dolby_vision)
     return encoding

@@ -39,15 +39,15 @@ def _measure(
 ) -> tuple[float, float]:
     """Integrated loudness in LUFS, and the peak in dB."""
     graph = av.filter.Graph()
-    source = graph.add_abuffer(format="fltp", sample_rate=sound.rate, layout=sound.layout)
+    source = graph.add_abuffer(format="flt", sample_rate=sound.rate, layout=sound.layout)
     meter = graph.add("ebur128", "metadata=1")
     graph.link_nodes(source, meter, graph.add("abuffersink")).configure()
     loudness, peak, done = SILENCE, 1e-9, 0
     for block in read(reader, sound, take, 0, take.length):
         progress.check()
-        peak = max(peak, float(np.abs(block).max()))
+        peak = max(peak, float(np.abs(np.asarray(block)).max()))
         graph.push(sound.frame(block, done))
-        done += block.shape[1]
+        done += len(block) // sound.channels
         try:
             while True:
                 loudness = float(graph.pull().metadata.get("lavfi.r128.I", loudness))

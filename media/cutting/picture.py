@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import av
 from av.container import OutputContainer
-from av.rational import AVRational
 
-from media.cutting.bitstream import SYNTAXES, CannotCopy, Hevc, ParameterSets, Unit, join
+from media.cutting.bitstream import SYNTAXES, CannotCopy, Hevc, Unit
 from media.cutting.encoding import Encoding
 from media.cutting.frames import Frames
+from media.cutting.parameter_sets import ParameterSets
 from media.cutting.plan import Bridge, Clip, Copy
-from media.cutting.workshop import Stored, Track, Workshop
+from media.cutting.workshop import Track, Workshop
 from media.errors import FileError
 from media.probe import VideoInfo
 from media.reader import Reader
@@ -23,7 +23,7 @@ from media.reader import Reader
 class Encoded(NamedTuple):
     tick: int
     key: bool
-    data: Stored
+    place: int  # on the shelf
 
 
 class PictureTrack:
@@ -42,7 +42,9 @@ class PictureTrack:
         self._source_sets, self._workshop = source_sets, workshop
         self._frames = Frames(clips, info, encoding, workshop, exact=source_sets is not None)
         self._end = self._tick(float(clips[-1].end_position))
-        self._syntax = SYNTAXES[encoding.codec]()
+        self._syntax = SYNTAXES[encoding.codec]()  # the encoder's
+        self._output = self._syntax if source_sets is None else source_sets.syntax
+        self._shelf = workshop.shelf()
         self._new_header: list[Unit] = []
         sizes = {
             index: sum(len(stretch.frames) for stretch in part)
@@ -75,7 +77,7 @@ class PictureTrack:
             stream.codec_context.sample_aspect_ratio = encoding.pixel_aspect
             stream.codec_context.framerate = encoding.rate
         stream.time_base = Fraction(1, encoding.timescale)
-        stream.codec_context.extradata = join(self._header())
+        stream.codec_context.extradata = self._output.pack_header(self._header())
         stream.disposition = av.stream.Disposition.default
         if encoding.codec == "hevc" and container.format.name != "matroska":
             stream.codec_context.codec_tag = "hvc1"  # Apple's players refuse the default, hev1
@@ -94,8 +96,9 @@ class PictureTrack:
         def keep(packets: Iterable[av.Packet]) -> None:
             for packet in packets:
                 assert packet.pts is not None
-                data = join(self._renumbered(self._syntax.picture_units(bytes(packet))))
-                encoded.append(Encoded(packet.pts, packet.is_keyframe, self._workshop.store(data)))
+                units = self._renumbered(self._syntax.picture_units(bytes(packet)))
+                data = self._output.pack(units if encoded else self._repeat(header) + units)
+                encoded.append(Encoded(packet.pts, packet.is_keyframe, self._shelf.add(data)))
 
         for time, frame in self._frames.of(bridge):
             frame.pts, frame.time_base, frame.pict_type = self._tick(time), encoder.time_base, 0
@@ -109,6 +112,11 @@ class PictureTrack:
         if isinstance(self._syntax, Hevc) and self._encoding.ids:
             return [self._syntax.renumber(unit, self._encoding.ids) for unit in units]
         return units
+
+    def _repeat(self, sets: Iterable[Unit]) -> list[Unit]:
+        """Sets to repeat at a join, for players that read only a header's first. hvc1 forbids it."""
+        joining = self._source_sets is not None and self._encoding.codec == "h264"
+        return list(sets) if joining else []
 
     def _header(self) -> list[Unit]:
         if self._source_sets is None:
@@ -127,9 +135,8 @@ class PictureTrack:
         # Decoding keeps the pace of display, early by just enough for every reordered frame.
         delay = max(slot - tick for slot, tick in zip(shown, ticks, strict=True))
         contents = chain.from_iterable(self._contents(i, reader) for i in range(len(self._parts)))
-        time_base = AVRational(1, self._timescale)
-        for tick, slot, (key, data) in zip(ticks, shown, contents, strict=True):
-            packet = av.Packet(data)
+        time_base = av.AVRational(1, self._timescale)
+        for tick, slot, (key, packet) in zip(ticks, shown, contents, strict=True):
             packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, key
             packet.pts, packet.dts, packet.duration = tick, slot - delay, max(1, durations[tick])
             yield (slot - delay) / self._timescale, packet
@@ -140,33 +147,29 @@ class PictureTrack:
             return list(map(self._tick, part.clip.place([packet.pts for packet in part.packets])))
         return [packet.tick for packet in self._jobs[index].result()]
 
-    def _contents(self, index: int, reader: Reader) -> Iterator[tuple[bool, bytes]]:
+    def _contents(self, index: int, reader: Reader) -> Iterator[tuple[bool, av.Packet]]:
         part = self._parts[index]
         if isinstance(part, Copy):
-            packets = self._copy(part, reader)
-        else:
-            packets = ((p.key, self._workshop.load(p.data)) for p in self._jobs[index].result())
-        key, data = next(packets)
-        if self._encoding.codec == "h264" and self._source_sets is not None:
-            # Repeated for players that read only a header's first sets. hvc1 forbids the same.
-            data = (
-                join(list(self._source_sets) if isinstance(part, Copy) else self._new_header) + data
-            )
-        yield key, data
-        yield from packets
+            return self._copy(part, reader)
+        return ((new.key, av.Packet(self._shelf[new.place])) for new in self._jobs[index].result())
 
-    def _copy(self, run: Copy, reader: Reader) -> Iterator[tuple[bool, bytes]]:
-        assert self._source_sets is not None
-        syntax = self._source_sets.syntax
-        packets = reader.packets(run.clip.clock.time(run.packets[0].pts))
+    def _copy(self, run: Copy, reader: Reader) -> Iterator[tuple[bool, av.Packet]]:
+        syntax, first = self._output, run.packets[0]
+        packets = reader.packets(run.clip.clock.time(first.pts))
         for wanted in run.packets:
-            packet = next((p for p in packets if p.pts == wanted.pts and not p.is_discard), None)
-            if packet is None:
+            for packet in packets:
+                if packet.pts == wanted.pts and not packet.is_discard:
+                    break
+            else:
                 raise FileError(reader.path, "was changed while it was being read")
-            units = syntax.picture_units(memoryview(packet))
-            if wanted is run.packets[0]:
-                units = [syntax.as_entry(unit) for unit in units]
-            yield wanted.key, join(units)
+            if wanted is first or not wanted.bare:
+                units = syntax.picture_units(memoryview(packet))
+                if wanted is first:
+                    units = self._repeat(self._source_sets or ()) + list(
+                        map(syntax.as_entry, units)
+                    )
+                packet = av.Packet(syntax.pack(units))
+            yield wanted.key, packet
 
     def _tick(self, time: float) -> int:
         return round(time * self._timescale)

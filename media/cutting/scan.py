@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from av import Packet
 
-from media.cutting.bitstream import SYNTAXES, CannotCopy, ParameterSets
+from media.cutting.bitstream import SYNTAXES, CannotCopy
+from media.cutting.parameter_sets import ParameterSets
 from media.errors import FileError
 from media.probe import VideoInfo
 from media.progress import Progress
@@ -29,6 +30,7 @@ class Coded(NamedTuple):
     key: bool
     entry: bool  # copying can start here
     leading: bool  # shows before the last keyframe, and nothing after that needs it
+    bare: bool  # holds nothing that must be taken out
 
 
 class Scanner:
@@ -80,22 +82,27 @@ class Scanner:
             self.parameter_sets = None  # each field has its own packet
         return packets, picture_end
 
-    def _inspect(self, packet: Packet) -> tuple[bool, bool]:
-        """`Coded.entry` and `Coded.leading`."""
+    def _inspect(self, packet: Packet) -> tuple[bool, bool, bool]:
+        """`Coded.entry`, `Coded.leading` and `Coded.bare`."""
         if self.parameter_sets is None:
-            return False, False
-        syntax = self.parameter_sets.syntax
+            return False, False, False
+        syntax, key = self.parameter_sets.syntax, packet.is_keyframe
         try:
             units = syntax.units(memoryview(packet))
-            key = packet.is_keyframe
             if not units or (key and packet.has_sidedata("new_extradata")):
                 raise CannotCopy
+            entry, leading, bare = False, False, True
             for unit in units:
-                self.parameter_sets.add(unit)
-            return key and any(map(syntax.is_entry, units)), any(map(syntax.is_leading, units))
+                kind = syntax.kind(unit)
+                entry |= key and kind in syntax.entry_kinds
+                leading |= kind in syntax.leading_kinds
+                if kind in syntax.parameter_kinds or kind in syntax.droppable_kinds:
+                    self.parameter_sets.add(unit)
+                    bare = False
+            return entry, leading, bare
         except _UNPARSABLE:
             self.parameter_sets = None
-            return False, False
+            return False, False, False
 
     def _check_clock(self, before: int, after: int) -> None:
         broadcast = self._reader.container.format.name.startswith("mpeg")

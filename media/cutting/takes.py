@@ -1,12 +1,19 @@
-"""One sound track's samples, as the output needs them."""
+"""One sound track's samples, as the output needs them.
 
+A block is interleaved floats in a memoryview. NumPy takes longer to load than most cuts' sound
+takes to make.
+"""
+
+import math
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
+from typing import TypeAlias
 
 import av
-import numpy as np
 
 from media.cutting.model import Card
 from media.cutting.plan import Clip, continues
@@ -16,8 +23,10 @@ from media.reader import Reader
 PACKET = 1024  # samples in an AAC packet
 DECLICK = 0.004  # seconds of fade on each side of a cut
 MAX_FADE = 0.15  # in a dissolve: longer would swallow the first word
-WARM_UP = Fraction(1, 5)  # decoders need earlier packets to give true samples
+WARM_UP = Fraction(1, 10)  # decoders need earlier packets to give true samples
 CLOCK_SLACK = 0.02  # timestamps may wander this far before it counts as a gap or an overlap
+
+Block: TypeAlias = "memoryview[float]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +51,11 @@ class SoundFormat:
     index: int  # of the source's stream
     rate: int
     layout: str
+    channels: int
 
-    @property
-    def channels(self) -> int:
-        return av.AudioLayout(self.layout).nb_channels
-
-    def frame(self, samples: np.ndarray, pts: int) -> av.AudioFrame:
-        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples), "fltp", self.layout)
+    def frame(self, block: Block, pts: int) -> av.AudioFrame:
+        frame = av.AudioFrame("flt", self.layout, len(block) // self.channels)
+        frame.planes[0].update(block.tobytes())
         frame.sample_rate, frame.pts, frame.time_base = self.rate, pts, Fraction(1, self.rate)
         return frame
 
@@ -59,7 +66,9 @@ def plan_takes(clips: Sequence[Clip], rate: int) -> list[Take]:
     for index, clip in enumerate(clips):
         if isinstance(clip.piece, Card):
             continue
-        position, end = round(clip.position * rate), round(clip.end_position * rate)
+        start, position, end = (
+            round(time * rate) for time in (clip.start, clip.position, clip.end_position)
+        )
         fade_in, fade_out = (
             round(min(max(float(fade), DECLICK), MAX_FADE) * rate)
             for fade in (clip.fade_in, clip.fade_out)
@@ -67,16 +76,14 @@ def plan_takes(clips: Sequence[Clip], rate: int) -> list[Take]:
         if index and continues(clips[index - 1], clip):
             takes[-1] = replace(takes[-1], length=end - takes[-1].position, fade_out=fade_out)
         else:
-            takes.append(
-                Take(round(clip.start * rate), end - position, position, fade_in, fade_out)
-            )
+            takes.append(Take(start, end - position, position, fade_in, fade_out))
     return takes
 
 
 def mix(
     reader: Reader, sound: SoundFormat, takes: Sequence[Take], start: int, end: int
-) -> Iterator[np.ndarray]:
-    """The output's samples from `start` to `end`, in blocks of (channels, samples)."""
+) -> Iterator[Block]:
+    """The output's samples from `start` to `end`."""
     for take in takes[bisect_right(takes, start, key=lambda take: take.end_position) :]:
         if take.position >= end:
             break
@@ -84,16 +91,14 @@ def mix(
         start = max(start, take.position)
         stop = min(end, take.end_position)
         for block in read(reader, sound, take, start - take.position, stop - take.position):
-            yield block * _envelope(take, start - take.position, block.shape[1])
-            start += block.shape[1]
+            yield _faded(_amplified(block, take.gain), take, start - take.position, sound.channels)
+            start += len(block) // sound.channels
     yield from _silence(sound, end - start)
 
 
-def read(
-    reader: Reader, sound: SoundFormat, take: Take, start: int, end: int
-) -> Iterator[np.ndarray]:
+def read(reader: Reader, sound: SoundFormat, take: Take, start: int, end: int) -> Iterator[Block]:
     """The take's own samples from `start` to `end`, with silence where the source has none."""
-    at = None
+    at, channels = None, sound.channels
     for stated, block in _decode(reader, sound, Fraction(take.start + start, sound.rate)):
         stated -= take.start
         if take.on_grid:  # the container may have rounded the time
@@ -104,15 +109,21 @@ def read(
             break
         yield from _silence(sound, at - start)
         start = max(start, at)
-        wanted = block[:, start - at : end - at]
-        at += block.shape[1]
-        if wanted.size:
+        wanted = block[(start - at) * channels : (end - at) * channels]
+        at += len(block) // channels
+        if len(wanted):
             yield wanted
-            start += wanted.shape[1]
+            start += len(wanted) // channels
     yield from _silence(sound, end - start)
 
 
-def _decode(reader: Reader, sound: SoundFormat, time: Fraction) -> Iterator[tuple[int, np.ndarray]]:
+def samples_of(frame: av.AudioFrame) -> Iterator[Block]:
+    """Each plane of a frame of floats."""
+    size = 4 * frame.samples * frame.layout.nb_channels // len(frame.planes)
+    return (memoryview(plane)[:size].cast("f") for plane in frame.planes)
+
+
+def _decode(reader: Reader, sound: SoundFormat, time: Fraction) -> Iterator[tuple[int, Block]]:
     """Blocks from before `time` on, each with the sample that it starts at."""
     kind, resampler, following = None, None, 0
     with blaming(reader.path):
@@ -124,21 +135,36 @@ def _decode(reader: Reader, sound: SoundFormat, time: Fraction) -> Iterator[tupl
             for frame in frames:
                 if resampler is None or kind != (frame.format.name, frame.layout.name, frame.rate):
                     kind = (frame.format.name, frame.layout.name, frame.rate)
-                    resampler = av.AudioResampler("fltp", sound.layout, sound.rate)
-                for block in resampler.resample(frame):
-                    at = following if block.pts is None else round(reader.time(block) * sound.rate)
-                    following = at + block.samples
-                    yield at, block.to_ndarray()
+                    resampler = av.AudioResampler("flt", sound.layout, sound.rate)
+                for part in resampler.resample(frame):
+                    at = following if part.pts is None else round(reader.time(part) * sound.rate)
+                    following = at + part.samples
+                    yield at, next(samples_of(part))
 
 
-def _envelope(take: Take, offset: int, count: int) -> np.ndarray | np.float32:
-    if take.fade_in <= offset and offset + count <= take.length - take.fade_out:
-        return np.float32(take.gain)
-    places = np.arange(offset, offset + count) + 0.5
-    ramp = np.minimum(places / take.fade_in, (take.length - places) / take.fade_out).clip(0, 1)
-    return (take.gain * np.sin(ramp * np.pi / 2) ** 2).astype(np.float32)
+def _amplified(block: Block, gain: float) -> Block:
+    if gain == 1:
+        return block
+    import numpy as np
+
+    return memoryview((np.asarray(block) * np.float32(gain)).tobytes()).cast("f")
 
 
-def _silence(sound: SoundFormat, count: int) -> Iterator[np.ndarray]:
+def _faded(block: Block, take: Take, offset: int, channels: int) -> Block:
+    stop = offset + len(block) // channels
+    rising = range(offset, min(stop, take.fade_in))
+    falling = range(max(offset, take.fade_in, take.length - take.fade_out), stop)
+    if not rising and not falling:
+        return block
+    samples = array("f", block.tobytes())
+    for place in chain(rising, falling):
+        ramp = min((place + 0.5) / take.fade_in, (take.length - place - 0.5) / take.fade_out)
+        level = math.sin(ramp * math.pi / 2) ** 2
+        for index in range((place - offset) * channels, (place - offset + 1) * channels):
+            samples[index] *= level
+    return memoryview(samples.tobytes()).cast("f")
+
+
+def _silence(sound: SoundFormat, count: int) -> Iterator[Block]:
     for done in range(0, count, sound.rate):
-        yield np.zeros((sound.channels, min(sound.rate, count - done)), np.float32)
+        yield memoryview(bytes(4 * sound.channels * min(sound.rate, count - done))).cast("f")

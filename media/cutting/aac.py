@@ -1,0 +1,77 @@
+"""The output's sound format, and what it takes to join a source's AAC packets to new ones."""
+
+import math
+from collections.abc import Callable
+from itertools import chain
+
+import av
+from av.codec.context import Flags
+
+from media.cutting.takes import SoundFormat, samples_of
+
+_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000)
+# AAC can describe other layouts too, but few players understand those.
+_LAYOUTS = {"mono": 1, "stereo": 2, "3.0": 3, "4.0": 4, "5.0": 5, "5.1": 6, "7.1": 8}
+
+Slots = Callable[[int], bytes]  # the packet in each slot
+
+
+def output_format(stream: av.AudioStream) -> SoundFormat:
+    layout = stream.layout.name
+    if layout not in _LAYOUTS:
+        roomy = (name for name in ("mono", "stereo", "5.1") if _LAYOUTS[name] >= stream.channels)
+        layout = next(roomy, "7.1")
+    rate = stream.rate if stream.rate in _RATES else 48000
+    return SoundFormat(stream.index, rate, layout, _LAYOUTS[layout])
+
+
+def configure(encoder: av.AudioCodecContext, sound: SoundFormat) -> None:
+    encoder.sample_rate, encoder.layout, encoder.format = sound.rate, sound.layout, "fltp"
+    encoder.bit_rate = min(sound.rate, 48000) * 2 * min(sound.channels, 2 + sound.channels // 2)
+    encoder.flags |= Flags.global_header
+    encoder.options = {"aac_pns": "0", "aac_is": "0"}  # tricks for low bit rates
+
+
+def open_encoder(sound: SoundFormat) -> av.AudioCodecContext:
+    encoder = av.CodecContext.create("aac", "w")
+    configure(encoder, sound)
+    encoder.open()
+    return encoder
+
+
+def can_copy(stream: av.AudioStream, header: bytes) -> bool:
+    """A header's first two bytes give the kind of AAC, the rate and the channels."""
+    own = stream.codec_context.extradata or header
+    return (stream.name, stream.profile, own[:2]) == ("aac", "LC", header[:2])
+
+
+def without_adts(packet: bytes, header: bytes) -> bytes | None:
+    """A transport stream gives each packet its own header, which must agree with the output's."""
+    if len(packet) < 10 or packet[0] != 0xFF or packet[6] & 3:
+        return None
+    fields = int.from_bytes(packet[2:4])
+    kind, rate, channels = (fields >> 14) + 1, fields >> 10 & 15, fields >> 6 & 7
+    if (kind << 11 | rate << 7 | channels << 3).to_bytes(2) != header[:2]:
+        return None
+    return packet[7 if packet[1] & 1 else 9 :]
+
+
+def best_seam(slots: range, before: Slots, after: Slots, source: Slots, header: bytes) -> int:
+    """The slot at which to change from `before` to `after`.
+
+    Neighbouring packets overlap, and cancel each other's aliasing only if their encoders chose
+    the same window. So each seam is decoded, and the one closest to the source wins.
+    """
+    decoder = av.CodecContext.create("aac", "r")
+    decoder.extradata = header
+
+    def decode(earlier: bytes, later: bytes) -> list[float]:
+        decoder.decode(av.Packet(earlier))
+        frame = decoder.decode(av.Packet(later))[0]
+        return list(chain.from_iterable(plane[::4] for plane in samples_of(frame)))
+
+    def error(slot: int) -> float:
+        joined = decode(before(slot - 1), after(slot))
+        return math.dist(joined, decode(source(slot - 1), source(slot)))
+
+    return min(slots, key=error)
