@@ -70,7 +70,7 @@ def longest_stall(begin: Callable[[], object], finished: Callable[[], bool]) -> 
 
 
 def stall_while_opening(window: MainWindow, paths: list[Path]) -> float:
-    stills = window.episode.scenes.stills.lane
+    stills = window.episode.editor.stills.lane
     stall = longest_stall(
         lambda: window.open(paths), lambda: not window.session.busy and not stills.jobs
     )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from gui.libraries import check_system
 
 if TYPE_CHECKING:
+    from PySide6.QtCore import QtMsgType
     from PySide6.QtWidgets import QApplication
 
     from gui.window import MainWindow
@@ -31,14 +32,16 @@ def start() -> tuple["QApplication", "MainWindow"]:
     if sys.platform == "linux" and not any(Path("/dev", name).exists() for name in _GPU_DEVICES):
         # Software OpenGL converts a video frame five times slower than Qt does without it.
         os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
     from gui.window import MainWindow
     from resources import ICON
 
+    qInstallMessageHandler(_explain_abort)
     app = QApplication(["storycut"])
+    qInstallMessageHandler(None)
     app.setApplicationName("Storycut")
     app.setWindowIcon(QIcon(str(ICON)))
     window = MainWindow()
@@ -49,6 +52,16 @@ def start() -> tuple["QApplication", "MainWindow"]:
     sys.setswitchinterval(0.0005)
     gc.freeze()  # or each full collection would walk all of Qt's bindings
     return app, window
+
+
+def _explain_abort(kind: "QtMsgType", context: object, message: str) -> None:
+    """Qt aborts when it cannot reach the display, and tells the user to reinstall."""
+    if kind.name == "QtFatalMsg":
+        where = os.environ.get("QT_QPA_PLATFORM") or os.environ.get("DISPLAY", "")
+        print(
+            f"Error: the window could not open on the display {where}", file=sys.stderr, flush=True
+        )
+        os._exit(1)
 
 
 def _report(window: "MainWindow", error: BaseException) -> None:

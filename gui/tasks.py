@@ -168,12 +168,13 @@ def stills(
     video: Path,
     times: list[float],
     height: int,
+    slack: float,
     progress: Progress,
     on_still: Callable[[float, bytes], None],
 ) -> None:
     from media import stills as reader
 
-    jpegs = reader.stills(video, times, height, progress, slack=1.0)
+    jpegs = reader.stills(video, times, height, progress, slack)
     for time, jpeg in zip(times, jpegs, strict=True):
         on_still(time, jpeg)
 

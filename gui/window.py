@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         """End every thread and process."""
         self.prose.open(None)
         self.session.show(None)
-        self.episode.shut_down()
+        self.episode.editor.stills.lane.close()
         self.session.close()
         self.files.recovery.close()
         self.status.shut_down()

@@ -1,6 +1,7 @@
 """What the user can do to an episode. Most of it applies to the selected scene."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from engine.project.editing import Side
 from engine.recap import Edits
 from gui.document import Document
 from gui.episode.player import Player
+from gui.episode.stills import Stills
 from gui.session import Session
 
 
@@ -25,6 +27,7 @@ class Editor(QObject):
         super().__init__(parent)
         self.session = session
         self.player = Player(self)
+        self.stills = Stills(self)
         self.scene = 0
         self._parked_at: float | None = 0.0  # where the playhead was put, if the user has not
         session.opened.connect(self._start_over)
@@ -164,8 +167,9 @@ class Editor(QObject):
         self.scene, self._parked_at = 0, 0.0
         self.player.seek(0.0)
 
-    def _load_video(self, video: Any, frame_seconds: float) -> None:
+    def _load_video(self, video: Path | None, frame_seconds: float) -> None:
         self.player.load(video, frame_seconds)
+        self.stills.set_video(video)
         self.changed.emit()
 
     def _follow_document(self) -> None:

@@ -44,11 +44,6 @@ class EpisodePage(QWidget):
         document = self.session.document
         return (*document.recap.notes, *document.shown.notes) if document and document.shown else ()
 
-    def shut_down(self) -> None:
-        self.editor.player.load(None, 0.0)
-        self.scenes.stills.set_video(None)
-        self.scenes.stills.lane.close()
-
     def _make_actions(self) -> None:
         make, commands = partial(make_action, self), self.commands
         self.find_scene = make("&Find Scene", self._find, QKeySequence.StandardKey.Find)

@@ -9,6 +9,7 @@ from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer, QVideoFrame, QVideo
 
 TOLERANCE = 0.0005  # as the cutter allows for timestamps that were rounded
 _PATIENCE_MS = 600
+_SILENCE_MS = 2000
 _RUN_UP_SPEED = 8
 _LONGEST_RUN_UP = 16.0
 _WITHOUT_INDEX = (".ts", ".m2ts", ".mts", ".mpg", ".mpeg", ".ps", ".vob")
@@ -17,6 +18,8 @@ Status = QMediaPlayer.MediaStatus
 
 @dataclass(frozen=True, slots=True)
 class Frame:
+    """`picture` is invalid where Qt cannot decode it, as for AV1 on older graphics cards."""
+
     picture: QVideoFrame
     start: float
     end: float
@@ -40,6 +43,8 @@ class Playback(QObject):
             QMediaPlayer(self),
         )
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._silence = QTimer(self, singleShot=True, interval=_SILENCE_MS)
+        self._ticker = QTimer(self, interval=40)
         self._frame_seconds, self._speed, self._muted, self._loaded = 1 / 25, 0, False, False
         self._target: float | None = None
         self._next_target: float | None = None
@@ -48,6 +53,8 @@ class Playback(QObject):
         self._media.setAudioOutput(self._audio)
         self._media.setVideoSink(self._sink)
         self._patience.timeout.connect(self._lose_patience)
+        self._silence.timeout.connect(self._do_without_pictures)
+        self._ticker.timeout.connect(self._tick)
         self._sink.videoFrameChanged.connect(self._take)
         self._media.mediaStatusChanged.connect(self._follow_status)
         self._media.errorOccurred.connect(self._fail)
@@ -61,8 +68,10 @@ class Playback(QObject):
         return self._media.duration() / 1000
 
     def load(self, video: Path | None, frame_seconds: float, start: float) -> None:
+        self._media.setSource(QUrl())  # first, since the old file reports "loaded" as it stops
         self._forget(frame_seconds)
-        self._media.setSource(QUrl.fromLocalFile(str(video)) if video else QUrl())
+        if video:
+            self._media.setSource(QUrl.fromLocalFile(str(video)))
         self._next_target = start if video else None
         self._run_up = float(video is not None and video.suffix.lower() in _WITHOUT_INDEX)
 
@@ -83,7 +92,8 @@ class Playback(QObject):
         self._apply_speed()
 
     def _forget(self, frame_seconds: float) -> None:
-        self._patience.stop()
+        for timer in (self._patience, self._silence, self._ticker):
+            timer.stop()
         self._frame_seconds, self._speed, self._run_up = frame_seconds, 0, 0.0
         self._loaded = self._approaching = False
         self._target = self._next_target = self._streaming_at = None
@@ -116,6 +126,7 @@ class Playback(QObject):
     def _set_off(self, target: float) -> None:
         self._approaching = False
         self._patience.start()
+        self._silence.start()
         if self._media.playbackState() == QMediaPlayer.PlaybackState.StoppedState:
             self._media.pause()
         self._media.setPosition(max(0, math.ceil((target - self._run_up + TOLERANCE) * 1000)))
@@ -131,6 +142,8 @@ class Playback(QObject):
     def _take(self, picture: QVideoFrame) -> None:
         if not picture.isValid() or not self._loaded:
             return
+        self._ticker.stop()
+        self._silence.start()
         start, end = picture.startTime() / 1e6, picture.endTime() / 1e6
         frame = Frame(
             QVideoFrame(picture), start, end if end > start else start + self._frame_seconds
@@ -151,24 +164,46 @@ class Playback(QObject):
             self._land()
             self.arrived.emit(frame)
 
+    def _do_without_pictures(self) -> None:
+        if self._target is not None and not self._ticker.isActive():
+            self._run_up = 0.0
+            self._ticker.start()
+            self._set_off(self._target)
+
+    def _tick(self) -> None:
+        """Keeps time by the sound, with empty frames."""
+        time = self._media.position() / 1000 if self._target is None else self._target
+        if self._target is not None:
+            self._land()
+        elif not self._speed:
+            return
+        start = (time + TOLERANCE) // self._frame_seconds * self._frame_seconds
+        self.arrived.emit(Frame(QVideoFrame(), start, start + self._frame_seconds))
+
     def _follow_status(self, status: Status) -> None:
         if status == Status.LoadedMedia and not self._loaded:
             self._loaded = True
-            QTimer.singleShot(0, self, self._land)
+            QTimer.singleShot(0, self, self._begin)
         elif status == Status.EndOfMedia:
             QTimer.singleShot(0, self, self._reach_end)
+
+    def _begin(self) -> None:
+        if self._loaded and self._target is None:
+            self._land()
 
     def _reach_end(self) -> None:
         if self._media.mediaStatus() != Status.EndOfMedia:
             return
         if self._target is not None and self._try_earlier(self._target):
             return
-        if self._next_target is None:
+        if self._next_target is not None:
+            self._land()
+        elif self._speed:
             self._patience.stop()
             self._target = None
             self.ended.emit()
         else:
-            self._land()
+            self._do_without_pictures()
 
     def _fail(self, error: QMediaPlayer.Error, message: str) -> None:
         self._forget(self._frame_seconds)

@@ -8,7 +8,6 @@ from engine.screenplay.model import Scene, Screenplay
 from gui.episode.editor import Editor
 from gui.episode.facts import SceneFacts, facts_of, is_doubtful
 from gui.episode.scene_row import TICK_COLUMN, Index, SceneRow
-from gui.episode.stills import Stills
 from gui.widgets import Panel, column, combo, row, tooltip
 
 _ROOT = QModelIndex()
@@ -95,7 +94,6 @@ class SceneList(Panel):
         super().__init__()
         self._editor = editor
         self._texts: tuple[Screenplay | None, list[str]] = (None, [])
-        self.stills = Stills(self)
         self.model = SceneModel(editor)
         self.view = SceneView(self.model)
         self._rows = SceneRow(self.view, self._content)
@@ -109,11 +107,10 @@ class SceneList(Panel):
         self.search.textChanged.connect(self._refresh)
         self.search.returnPressed.connect(self._leave_search)
         self.filter.currentIndexChanged.connect(self._refresh)
-        self.stills.arrived.connect(self.view.viewport().update)
+        editor.stills.arrived.connect(self.view.viewport().update)
         editor.changed.connect(self._refresh)
         editor.selected.connect(self._reveal)
         editor.session.opened.connect(self._start_over)
-        editor.session.video_ready.connect(self.stills.set_video)
 
     def step(self, direction: int) -> None:
         """Select the next listed scene, or the one before."""
@@ -124,7 +121,7 @@ class SceneList(Panel):
     def _content(self, position: int) -> tuple[SceneFacts, QPixmap | None]:
         document, scene = self._editor.document, self.model.scenes[position]
         assert document
-        return facts_of(document, scene), self.stills.of(document.placement(scene))
+        return facts_of(document, scene), self._editor.stills.of(document.placement(scene))
 
     def _start_over(self) -> None:
         self.search.clear()

@@ -1,4 +1,4 @@
-"""A picture for each scene, fetched when its row is first seen."""
+"""Pictures from Storycut's own decoder, fetched when they are first wanted."""
 
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from gui import tasks
 from gui.jobs import Lane
 
 _HEIGHT = 112  # twice a row's, for dense screens
+_SLACK_SECONDS = 2.0  # a keyframe this near is ten times quicker
+_SCREEN_HEIGHT = 540
 _MOST_AT_ONCE = 12
 
 
@@ -22,12 +24,15 @@ class Stills(QObject):
         self._video: Path | None = None
         self._pictures: dict[float, QPixmap | None] = {}
         self._wanted: list[float] = []
+        self._large: QPixmap | None = None
+        self._large_time: float | None = None
         self._timer = QTimer(self, singleShot=True, interval=30)
         self._timer.timeout.connect(self._fetch)
 
     def set_video(self, video: Path | None) -> None:
         self.lane.cancel()
         self._video, self._pictures, self._wanted = video, {}, []
+        self._large = self._large_time = None
         self.arrived.emit()
 
     def of(self, placement: Placement) -> QPixmap | None:
@@ -42,12 +47,25 @@ class Stills(QObject):
             self._timer.start()
         return self._pictures[time]
 
+    def for_screen(self, time: float) -> QPixmap | None:
+        """The latest exact frame, while the one at `time` is fetched."""
+        if self._video and time != self._large_time and self.lane.current is None:
+            self._large_time = time
+            work = (tasks.stills, self._video, [time], _SCREEN_HEIGHT, 0.0)
+            self.lane.start(*work, done=self._fetch, failed=self._fetch, on_still=self._take_large)
+        return self._large
+
+    def _take_large(self, time: float, jpeg: bytes) -> None:
+        self._large = QPixmap()
+        self._large.loadFromData(jpeg)
+
     def _fetch(self, *outcome: object) -> None:
         """The rows that were seen last come first."""
         if self._wanted and self.lane.current is None:
             times, self._wanted = self._wanted[-_MOST_AT_ONCE:], self._wanted[:-_MOST_AT_ONCE]
-            work = (tasks.stills, self._video, sorted(times), _HEIGHT)
+            work = (tasks.stills, self._video, sorted(times), _HEIGHT, _SLACK_SECONDS)
             self.lane.start(*work, done=self._fetch, failed=self._fetch, on_still=self._take)
+        self.arrived.emit()
 
     def _take(self, time: float, jpeg: bytes) -> None:
         picture = QPixmap()

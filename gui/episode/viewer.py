@@ -1,6 +1,6 @@
 """The picture, with the transport and the selected scene's tools under it."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtMultimedia import QVideoFrame
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
@@ -12,7 +12,10 @@ from gui.widgets import STRETCH, Button, Grow, OneLine, Panel, column, label, ro
 
 
 class Screen(QWidget):
-    """Paints the frames that the player lets through, so a preview never shows a stray one."""
+    """Paints the frames that the player lets through, so a preview never shows a stray one.
+
+    Where Qt cannot decode or convert the picture, Storycut's decoder supplies a few a second.
+    """
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -21,6 +24,7 @@ class Screen(QWidget):
         self.setMinimumSize(240, 135)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         editor.player.frame_changed.connect(self.update)
+        editor.stills.arrived.connect(self.update)
         editor.session.opened.connect(self.update)
 
     def sizeHint(self) -> QSize:
@@ -35,9 +39,15 @@ class Screen(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(outline, QColor("#0b0b0e"))
-            if frame:
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            if frame and not frame.picture.toImage().isNull():  # Qt keeps the converted image
                 frame.picture.paint(painter, QRectF(self.rect()), QVideoFrame.PaintOptions())
+            elif frame and (still := self._editor.stills.for_screen(frame.start)):
+                box = QRect(
+                    QPoint(), still.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+                )
+                box.moveCenter(self.rect().center())
+                painter.drawPixmap(box, still)
             else:
                 painter.setPen(QColor("#a0a4b4"))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

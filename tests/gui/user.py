@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
-PATIENCE_MS = 180_000  # the first run downloads a model
+PATIENCE_MS = 120_000  # the first run downloads a model
 LEFT = Qt.MouseButton.LeftButton
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWid
 
 from engine.recap import Edits
 from tests.gui.user import frame_number
-from tests.videos import frame_numbers
+from tests.videos import frame_numbers, make_video
 
 
 @pytest.fixture
@@ -160,8 +160,8 @@ def test_search_and_filters(page, user):
 
 
 def test_rows_get_stills(page, user):
-    user.wait_for(lambda: page.scenes.stills.of(user.document.placement(4)))
-    assert page.scenes.stills.of(user.document.placement(4)).height() == 112
+    user.wait_for(lambda: page.editor.stills.of(user.document.placement(4)))
+    assert page.editor.stills.of(user.document.placement(4)).height() == 112
 
 
 def test_it_fits_a_small_screen_and_is_all_named_and_reachable(page, window):
@@ -178,3 +178,21 @@ def test_it_fits_a_small_screen_and_is_all_named_and_reachable(page, window):
     for text in QApplication.allWidgets():
         if isinstance(text, QLabel) and text.window() is window and text.pixmap().isNull():
             assert text.textFormat() == Qt.TextFormat.PlainText
+
+
+@pytest.mark.parametrize(
+    "kind", [{"pix_fmt": "yuv420p10le"}, {"codec": "libsvtav1"}], ids=["10-bit", "AV1"]
+)
+def test_a_picture_that_qt_cannot_show_is_shown_anyway(page, user, tmp_path, kind):
+    video = make_video(tmp_path / "rare.mkv", 2, **kind)
+    user.window.session.video_ready.emit(video, 0.04)
+    page.editor.player.seek(0.5)
+
+    def shows_frame_12():
+        image = page.viewer.picture.grab().toImage()
+        x, y = image.width() * 3 // 16, image.height() // 2 - image.width() // 5
+        return image.pixelColor(x, y).lightness() > 200
+
+    user.wait_for(shows_frame_12)
+    user.press("Space")
+    user.wait_for(lambda: page.editor.player.position > 0.7)

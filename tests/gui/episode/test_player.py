@@ -72,3 +72,11 @@ def test_a_preview_shows_each_clip_and_no_frame_outside_them(player, video, qtbo
     assert seen == sorted(seen)
     assert set(seen) <= set().union(*wanted)  # a busy machine may drop frames
     assert all(set(seen) & set(frames) for frames in wanted)
+
+
+def test_another_video_takes_the_place_of_the_first(player, tmp_path, qtbot):
+    qtbot.waitUntil(lambda: player.frame is not None, timeout=20_000)
+    player.seek(0.4)
+    player.load(make_video(tmp_path / "other.mp4", 1), 0.04)
+    qtbot.waitUntil(lambda: player.frame is not None, timeout=20_000)
+    assert frame_number(player) == 10
