@@ -2,8 +2,8 @@
 
 python -m benchmarks.window EPISODE_SCRIPT SUBTITLES VIDEO FILM_SCRIPT FILM_SUBTITLES
 
-Each figure stands beside a peer from the same run: an empty Qt window, the same work on a thread
-of the window's own process, and a repaint with nothing changed. The cache starts empty.
+Each figure stands beside a peer from the same run: an empty Qt window, the idle window, and a
+repaint with nothing changed. The cache starts empty.
 """
 
 import os
@@ -23,10 +23,9 @@ from PySide6.QtWidgets import QApplication
 from engine.analysis import Analysis
 from engine.project import Project
 from engine.sources import Sources
-from gui import app, tasks
+from gui import app
 from gui.dialogs.export import ExportDialog
 from gui.document import Document
-from gui.jobs import Lane
 from gui.window import MainWindow
 
 FILM_SCENES = 400
@@ -91,12 +90,9 @@ def stall_while_exporting(window: MainWindow, path: Path) -> float:
     return stall
 
 
-def stall_on_a_thread(window: MainWindow, sources: Sources) -> float:
-    lane, quiet = Lane(window, on_thread=True), {"on_screenplay": id, "on_story": id}
-    work = (tasks.analyze, sources, "default", "auto")
-    stall = longest_stall(lambda: lane.start(*work, **quiet), lambda: not lane.jobs)
-    lane.close()
-    return stall
+def stall_while_idle() -> float:
+    end = time.perf_counter() + 3
+    return longest_stall(tuple, lambda: time.perf_counter() > end)
 
 
 def lengthened(film: Analysis, video: Path) -> Analysis:
@@ -171,6 +167,7 @@ def main(script: Path, subtitles: Path, video: Path, *film: Path) -> None:
         print(f"window up, without torch: {ours:.2f} s ({ours / empty:.1f}x an empty Qt window)")
         _, window = app.start()
         longest_stall(tuple, lambda: bool(window.status.device.text()))
+        print(f"longest stall while idle: {stall_while_idle():.0f} ms")
         analysis = stall_while_opening(window, [script, subtitles, video])
         print(f"longest stall while analysing the episode: {analysis:.0f} ms")
         export = stall_while_exporting(window, Path(folder, "recap.mp4"))
@@ -184,10 +181,6 @@ def main(script: Path, subtitles: Path, video: Path, *film: Path) -> None:
         window.session.show(Document.of(Project(lengthened(project.analysis, video)), None))
         longest_stall(tuple, lambda: not window.session.busy)
         report_lengths(window)
-        window.session.show(None)
-        os.environ["STORYCUT_HOME"] = str(Path(folder, "cold"))
-        threaded = stall_on_a_thread(window, Sources(script, video, subtitles))
-        print(f"the episode on a thread instead: {threaded:.0f} ms ({threaded / analysis:.1f}x)")
         window.shut_down()
 
 

@@ -8,7 +8,8 @@ from engine.selection import format_time
 
 POLL_MS = 100
 _STEPS = 1000
-_SETTLING_SECONDS = 0.5
+_ENOUGH_WORK = 0.05  # of the whole, or else this long, before a rate means anything
+_ENOUGH_SECONDS = 10
 
 
 class Bar(QProgressBar):
@@ -32,10 +33,10 @@ class TimeLeft:
         now = time.monotonic() if now is None else now
         if fraction is None:
             return ""
-        if self._since is None or fraction < self._last:
+        if self._since is None or fraction < self._last or fraction == 0:
             self._since = now, fraction
         self._last = fraction
         elapsed, gained = now - self._since[0], fraction - self._since[1]
-        if elapsed < _SETTLING_SECONDS or gained <= 0:
+        if gained <= 0 or (gained < _ENOUGH_WORK and elapsed < _ENOUGH_SECONDS):
             return ""
         return f"about {format_time(max(1.0, (1 - fraction) * elapsed / gained))} left"

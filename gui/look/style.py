@@ -52,7 +52,7 @@ QAbstractSpinBox:focus { border-color: $accent_text; }
 QPushButton[primary="true"]:focus { border-color: $text; }
 QPushButton::menu-indicator { image: none; width: 0; }
 QComboBox:disabled, QLineEdit:disabled, QAbstractSpinBox:disabled {
-    color: $faint; background: $window;
+    color: $muted; background: $window;
 }
 QComboBox { combobox-popup: 0; }
 QComboBox::drop-down { border: none; width: 20px; }

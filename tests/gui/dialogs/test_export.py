@@ -67,6 +67,6 @@ def test_cancel_leaves_nothing(user, dialog, tmp_path):
 
 def test_time_left_follows_the_rate_and_starts_over_with_a_new_stage():
     left = TimeLeft()
-    readings = [(0.2, 10), (0.4, 20), (None, 21), (0.0, 22), (0.5, 24)]
+    readings = [(0.2, 10), (0.4, 20), (None, 21), (0.0, 22), (0.001, 23), (0.5, 24)]
     texts = [left.text(fraction, now) for fraction, now in readings]
-    assert texts == ["", "about 0:30 left", "", "", "about 0:02 left"]
+    assert texts == ["", "about 0:30 left", "", "", "", "about 0:02 left"]
