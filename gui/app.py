@@ -50,7 +50,9 @@ def start() -> tuple["QApplication", "MainWindow"]:
     sys.excepthook = lambda kind, error, trace: _report(window, error)
     # Each call from Qt into Python waits this long for a background thread to give way.
     sys.setswitchinterval(0.0005)
-    gc.freeze()  # or each full collection would walk all of Qt's bindings
+    # A full collection pauses the window: make them rare, and leave out Qt's bindings.
+    gc.set_threshold(20_000)
+    gc.freeze()
     return app, window
 
 

@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.status.find_device()
         self.session.media.start(tasks.warm_up)
         self.files.offer_recovery()
+        self.episode.grab()  # styling and fonts cost most the first time, so spend that now
 
     def open(self, paths: list[Path]) -> None:
         if paths[0].is_dir():
