@@ -54,7 +54,7 @@ class Sound:
         began = expected = start
         held = None
         for frame in self._frames(start, end):
-            time = expected if frame.pts is None else frame.time - self._zero
+            time = expected if frame.time is None else frame.time - self._zero
             form = (frame.format.name, frame.layout.name, frame.sample_rate)
             if form != held or abs(time - expected) > _DRIFT or expected - began > 30:
                 if frames:
@@ -69,7 +69,7 @@ class Sound:
         target = self._zero + start - _INTERLEAVING
         with suppress(av.FFmpegError):  # some formats refuse a time before their first frame
             self._container.seek(0)
-            self._container.seek(int(target / self._picture.time_base), stream=self._picture)
+            self._container.seek(int(target / (self._picture.time_base or 1)), stream=self._picture)
         tick = float(self._stream.time_base or 0)
         first, last = self._zero + start - _WARM_UP, self._zero + end
         with suppress(av.InvalidDataError):

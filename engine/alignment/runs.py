@@ -131,7 +131,8 @@ def _without_repeats(runs: list[Run], texts: Texts) -> tuple[list[Run], set[int]
     """A line is played once. A recap, teaser or flashback loses it to the fuller scene."""
     order = [neighbours_in_order(runs, index, texts.dialogue) for index in range(len(runs))]
     played: set[int] = set()
-    kept, repeats = [], set()
+    repeats: set[int] = set()
+    kept = []
     for index in sorted(range(len(runs)), key=lambda i: -runs[i].evidence - 15 * order[i]):
         run = runs[index]
         if sum(match.script in played for match in run.matches) < len(run.matches) / 2:

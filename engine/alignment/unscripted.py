@@ -20,8 +20,9 @@ def scenes_from_video(
     sources: Sources, device: str = "auto", progress: Progress = SILENT
 ) -> tuple[Screenplay, Alignment]:
     hearing = Hearing(sources, device, progress)
-    kind = tuple[Screenplay, Alignment]
-    screenplay, alignment = remember(hearing.key("scenes"), kind, lambda: _build(hearing, progress))
+    screenplay, alignment = remember(
+        hearing.key("scenes"), tuple[Screenplay, Alignment], lambda: _build(hearing, progress)
+    )
     return replace(screenplay, title=hearing.path.stem), alignment
 
 

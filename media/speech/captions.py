@@ -11,6 +11,7 @@ from media.speech.whisper import Word
 
 _SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bMs)[.?!。？！]\"?$")
 _LONGEST_CUE = 84  # characters
+_LONGEST_WORD = 1.5  # seconds
 _SAME_BREATH = 0.2  # seconds
 
 
@@ -44,7 +45,7 @@ def _goes_on(cue: Cue, later: Cue) -> bool:
 
 
 def _pieces(utterance: Utterance, words: list[Word]) -> Iterator[Cue]:
-    start, text = 0.0, ""
+    start, text = max(0.0, words[0].end - _LONGEST_WORD) if words else 0.0, ""
     for word in words:
         text += word.text
         end = word.end + 0.15

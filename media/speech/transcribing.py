@@ -19,10 +19,11 @@ from media.errors import StorycutError
 from media.progress import SILENT, Progress
 from media.speech.captions import cues_of, words_by_utterance
 from media.speech.utterances import Utterance, packed, utterances
-from media.speech.whisper import Whisper, Word, load_whisper
+from media.speech.whisper import FULL_WINDOW, Whisper, Word, load_whisper
 
 BATCH = 12
-_SURELY_WORDS = 1.0  # seconds of speech
+_SLOWEST = 11  # letters a second
+_SLACK = 1.0  # seconds
 
 Window = list[Utterance]
 
@@ -113,15 +114,28 @@ def _hear(
     key = digest.digest()[:16]
     if stored := store.get([key]).get(key):
         return msgspec.msgpack.decode(stored, type=list[Cue])
-    heard: dict[float, list[Word]] = {}
-    for _ in range(2):  # Whisper sometimes stops early; what it passed over gets a second hearing
-        windows = whisper.words(list(map(_samples, batch)), language, ear.seconds * RATE)
-        for window, words in zip(batch, windows, strict=True):
-            starts = (utterance.start for utterance in window)
-            heard.update(zip(starts, words_by_utterance(window, words), strict=True))
-        missed = (u for u in spoken if not heard[u.start] and u.seconds > _SURELY_WORDS)
-        if not (batch := list(packed(missed, ear.seconds * RATE))):
-            break
+    heard = _words(batch, whisper, language, ear.seconds * RATE)
+    # Whisper sometimes skips speech. That is heard again, in the window that it was trained on.
+    missed = (u for u in spoken if _letters(heard[u.start]) < _SLOWEST * (u.seconds - _SLACK))
+    again = _words(list(packed(missed, FULL_WINDOW)), whisper, language, FULL_WINDOW)
+    for start, words in again.items():
+        heard[start] = max(heard[start], words, key=_letters)
     cues = cues_of((utterance, heard[utterance.start]) for utterance in spoken)
     store.put({key: msgspec.msgpack.encode(cues)})
     return cues
+
+
+def _words(
+    batch: list[Window], whisper: Whisper, language: str, size: int
+) -> dict[float, list[Word]]:
+    """By the start of each utterance."""
+    windows = whisper.words(list(map(_samples, batch)), language, size) if batch else []
+    return {
+        utterance.start: own
+        for window, words in zip(batch, windows, strict=True)
+        for utterance, own in zip(window, words_by_utterance(window, words), strict=True)
+    }
+
+
+def _letters(words: list[Word]) -> int:
+    return sum(len(word.text.encode()) for word in words)  # bytes: Han says more with each

@@ -20,6 +20,7 @@ from media.folders import cache_folder
 from media.hub import model_folder
 from media.progress import Progress
 
+FULL_WINDOW = 30 * RATE
 HOP = 160  # samples for each frame of the spectrogram
 _FILES = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json")
 _TOKENS_PER_SECOND = 7  # more is a loop, not speech
@@ -48,7 +49,7 @@ class Whisper:
     def language(self, windows: list[np.ndarray]) -> str:
         votes: dict[str, float] = defaultdict(float)
         for window in windows:
-            for token, share in self._model.detect_language(self._encode(window, 30 * RATE))[0]:
+            for token, share in self._model.detect_language(self._encode(window, FULL_WINDOW))[0]:
                 votes[token] += share
         return max(votes, key=votes.__getitem__).strip("<|>")
 

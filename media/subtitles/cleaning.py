@@ -11,6 +11,7 @@ from media.cue import Cue
 
 _DRAWING = re.compile(r"\\p[1-9]")
 _MARKUP = re.compile(r"<rt>[^<]*|</?[A-Za-z\d][^<>]*>|\{[^{}]*\}|[\u200b\u200e\u200f\u202a-\u202e]")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|^\*[^*]*\*$", re.MULTILINE)
 _LABEL = re.compile(r"(-? ?)([^\W\d_][\w .'#-]{0,24}?) ?:(?: |$)")
 _LABEL_RECURS = 3  # "Mara:" is a label if it recurs; "MARA:" always is
@@ -30,7 +31,7 @@ def _plain(text: str) -> str:
     if _DRAWING.search(text):
         return ""
     text = text.replace(r"\N", "\n").replace(r"\n", "\n").replace(r"\h", " ")
-    text = _SOUND.sub("", html.unescape(_MARKUP.sub("", text)))
+    text = _SOUND.sub("", html.unescape(_MARKUP.sub("", _CONTROL.sub("", text))))
     return "\n".join(" ".join(line.split()).lstrip(">: ") for line in text.split("\n"))
 
 

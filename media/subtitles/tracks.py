@@ -31,10 +31,10 @@ def subtitles_inside(video: Path, progress: Progress = SILENT) -> list[tuple[Cue
         for stream in container.streams:
             if stream.index not in tracks:
                 stream.discard = Discard.all
-        zero = time_zero(container)
+        zero, size = time_zero(container), video.stat().st_size
         for packet in container.demux(streams):
             if packet.size and packet.pts is not None:
-                progress("Reading the subtitles", max(0, packet.pos or 0) / container.size)
+                progress("Reading the subtitles", max(0, packet.pos or 0) / size)
                 start = float(packet.pts * packet.time_base - zero)
                 seconds = float((packet.duration or 0) * packet.time_base) or _UNTIMED_SECONDS
                 tracks[packet.stream.index].append(Cue(start, start + seconds, _text(packet)))
