@@ -37,14 +37,14 @@ def draw_card(title: str, subtitle: str, size: tuple[int, int], white: int = 240
         if total <= height * 0.86 or text_size < 5:
             break
         text_size *= 0.9
-    card = Image.new("RGB", size)
+    card = Image.new("L", size)
     pen = ImageDraw.Draw(card)
     top = (height - total) / 2
     for text, line_size in lines:
         left = (width - _width(text, line_size)) / 2
         grey = white if line_size == text_size else round(white * 0.75)
         for run, font in _runs(text, line_size):
-            pen.text((left, top + 1.05 * line_size), run, (grey,) * 3, font, anchor="ls")
+            pen.text((left, top + 1.05 * line_size), run, grey, font, anchor="ls")
             left += font.getlength(run)
         top += 1.4 * line_size
     return card

@@ -33,14 +33,17 @@ def deinterlaced(
     frames: Iterable[tuple[float, av.VideoFrame]],
 ) -> Iterator[tuple[float, av.VideoFrame]]:
     """The filter looks a frame ahead, so each frame comes out when the next goes in."""
-    for _, alike in groupby(frames, lambda timed: _kind(timed[1])):
-        waiting, frame = next(alike)
-        graph = _build(["bwdif=mode=send_frame"], frame)
-        graph.vpush(frame)
-        for time, frame in alike:
-            graph.vpush(frame)
-            yield waiting, graph.vpull()
+    for _, group in groupby(frames, lambda timed: _kind(timed[1])):
+        graph, waiting = None, 0.0
+        for time, frame in group:
+            if graph is None:
+                graph = _build(["bwdif=mode=send_frame"], frame)
+                graph.vpush(frame)
+            else:
+                graph.vpush(frame)
+                yield waiting, graph.vpull()
             waiting = time
+        assert graph is not None
         graph.vpush(None)
         yield waiting, graph.vpull()
 

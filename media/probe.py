@@ -214,7 +214,8 @@ def _end(
     """The file's time at which playback ends."""
     streams = [picture, *container.streams.audio]
     if picture.duration:
-        return max(((s.start_time or 0) + (s.duration or 0)) * (s.time_base or 0) for s in streams)
+        lengths = (((s.start_time or 0) + (s.duration or 0)) * (s.time_base or 0) for s in streams)
+        return Fraction(max(lengths))
     declared = Fraction(container.duration or 0, 1_000_000)
     if declared and not zero:
         return declared

@@ -14,6 +14,7 @@ from av import Packet
 from av.stream import Discard
 
 from media.probe import VideoInfo, blaming, describe, open_video, picture_stream, time_zero
+from media.progress import SILENT, Progress
 
 
 class Clock(NamedTuple):
@@ -32,9 +33,9 @@ class Clock(NamedTuple):
 class Reader:
     """One open file, for one thread. Starting a new read ends the one before."""
 
-    def __init__(self, path: Path, threads: int = 0) -> None:
+    def __init__(self, path: Path, threads: int = 0, progress: Progress = SILENT) -> None:
         self.path = path
-        self._threads = threads
+        self._threads, self._progress = threads, progress
         self._closing = ExitStack()
         self.reopen()
         self.zero = time_zero(self.container)
@@ -122,6 +123,7 @@ class Reader:
             yield from self._decode_untimed(packets)
             return
         for packet in packets:
+            self._progress.check()  # the way from a keyframe can take seconds
             time = start if packet.pts is None else self.time(packet)
             unwanted = time < start or (last is not None and time > last)
             skip = unwanted and self._can_skip_frames

@@ -39,7 +39,7 @@ def stills(
     times = list(times)
     info = probe(video)
     shrink = None
-    with Reader(video) as reader, blaming(video):
+    with Reader(video, progress=progress) as reader, blaming(video):
         for done, time in enumerate(times):
             progress("Taking stills", done / len(times))
             moment = Fraction(min(max(time, 0), info.duration)) - Fraction(1, 2000)

@@ -71,7 +71,10 @@ def best_seam(slots: range, before: Slots, after: Slots, source: Slots, header: 
         return list(chain.from_iterable(plane[::4] for plane in samples_of(frame)))
 
     def error(slot: int) -> float:
-        joined = decode(before(slot - 1), after(slot))
-        return math.dist(joined, decode(source(slot - 1), source(slot)))
+        try:
+            joined = decode(before(slot - 1), after(slot))
+            return math.dist(joined, decode(source(slot - 1), source(slot)))
+        except (av.FFmpegError, ValueError):  # a damaged packet
+            return math.inf
 
     return min(slots, key=error)

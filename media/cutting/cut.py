@@ -162,4 +162,6 @@ def _notes(job: Job, encoding: Encoding) -> tuple[str, ...]:
         notes.append("Dolby Vision cannot be cut; the video keeps its HDR10 or HLG picture.")
     if lost := len(job.reader.container.streams.audio) - len(job.info.audio):
         notes.append(f"Sound tracks that are empty or cannot be decoded were left out: {lost}.")
+    if job.reader.container.streams.subtitles and not job.options.subtitles:
+        notes.append("The source's subtitle tracks were left out.")
     return tuple(notes)

@@ -7,9 +7,9 @@ import numpy as np
 from moviepy import ImageClip, vfx
 
 from media.cards import draw_card
-from media.cutting.encoding import Encoding
+from media.cutting.encoding import FULL_RANGE, Encoding
 from media.cutting.model import Card
-from media.filters import HLG, PQ, UNSPECIFIED, Filters, as_stored
+from media.filters import HLG, PQ, Filters, as_stored
 from media.probe import VideoInfo
 
 CARD_FADE = 0.4  # seconds
@@ -32,27 +32,28 @@ def dissolve(
 def card_frames(
     card: Card, numbers: Sequence[int], count: int, info: VideoInfo, encoding: Encoding
 ) -> Iterator[av.VideoFrame]:
-    """Drawn as a player will show it, then stored as the source's frames are."""
-    size = (round(encoding.width * encoding.pixel_aspect), encoding.height)
-    white = _PAPER_WHITE.get(encoding.colour["color_trc"], 0.94)
-    shown = (size[1], size[0]) if info.rotation % 180 else size
-    text = draw_card(card.title, card.subtitle, shown, round(255 * white))
-    colour = encoding.colour
-    full = colour["color_range"] == 2 or encoding.pixel_format.startswith("yuvj")
-    matrix = "bt709" if colour["colorspace"] in (0, UNSPECIFIED) else colour["colorspace"]
-    scale = f"scale={encoding.width}:{encoding.height}:out_color_matrix={matrix}"
-    scale += f":out_range={'pc' if full else 'tv'}"
-    convert = Filters([*as_stored(info), scale, f"format={encoding.pixel_format}"])
-    lit, black = (
-        convert(av.VideoFrame.from_image(image)) for image in (text, text.point(lambda _: 0))
-    )
+    """Frames `numbers` of a card that is `count` frames long."""
+    lit, black = _draw(card, info, encoding), _draw(Card(""), info, encoding)
     fade = min(round(CARD_FADE * info.frame_rate), count // 4)
     for number in numbers:
         from_edge = min(number, count - 1 - number) + 1
         yield dissolve(black, lit, from_edge, fade) if from_edge < fade else lit
 
 
+def _draw(card: Card, info: VideoInfo, encoding: Encoding) -> av.VideoFrame:
+    """Drawn as a player will show it, then stored as the source's frames are."""
+    width, height = round(encoding.width * encoding.pixel_aspect), encoding.height
+    shown = (height, width) if info.rotation % 180 else (width, height)
+    white = round(255 * _PAPER_WHITE.get(encoding.colour["color_trc"], 0.94))
+    picture = np.asarray(draw_card(card.title, card.subtitle, shown, white))
+    full = encoding.colour["color_range"] == FULL_RANGE or encoding.pixel_format.startswith("yuvj")
+    scale = f"scale={encoding.width}:{encoding.height}:in_range=pc"
+    scale += ":out_range=pc" if full else ":out_range=tv"
+    convert = Filters([*as_stored(info), scale, f"format={encoding.pixel_format}"])
+    return convert(av.VideoFrame.from_ndarray(picture, "gray"))
+
+
 def _planes(frame: av.VideoFrame) -> Iterator[np.ndarray]:
     kind = np.uint16 if frame.format.components[0].bits > 8 else np.uint8
     for plane in frame.planes:
-        yield np.frombuffer(plane, kind).reshape(plane.height, -1)[:, : plane.width]
+        yield np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[:, : plane.width]

@@ -15,7 +15,8 @@ from media.filters import HLG, PQ, UNSPECIFIED
 from media.probe import VideoInfo
 from media.reader import Reader
 
-LIMITED_RANGE, BT709 = 1, 1
+LIMITED_RANGE, FULL_RANGE, BT709 = 1, 2, 1
+_FEW_FRAMES = {"bframes": 0, "rc-lookahead": 0}  # x265 takes 200 MB for each 4K frame that it holds
 _SOFTWARE = {"h264": "libx264", "hevc": "libx265"}
 
 
@@ -115,12 +116,12 @@ def matching_encoding(
     ids = sets.free_ids()
     # A burst far above the source's own bit rate would make a television stutter.
     usual = (reader.container.size or 0) * 8 / max(info.duration, 0.01)
-    ceiling = max(3 * usual, 0.4 * source.width * source.height * min(source.rate, 60), 5e6)
+    ceiling = max(3 * usual, 0.4 * source.width * source.height * min(float(source.rate), 60), 5e6)
     limits: dict[str, object] = dict.fromkeys(
         ("vbv-maxrate", "vbv-bufsize"), round(min(ceiling, 8e8) / 1000)
     )
     if source.codec == "hevc":
-        parameters = source.parameters | limits | {"bframes": 0, "rc-lookahead": 0, "open-gop": 0}
+        parameters = source.parameters | limits | _FEW_FRAMES | {"open-gop": 0}
         parameters["min-cu-size"] = 8 if source.height % 16 or source.width % 16 else 16
         options = {"preset": "ultrafast", "crf": "16"}
         return replace(source, options=options, parameters=parameters, ids=ids)
@@ -164,6 +165,10 @@ def plain_encodings(source: Encoding, info: VideoInfo, height: int | None) -> li
     interlaced = source.interlaced and not (height or deep or lines % 4)
     pixel_format = "yuv420p10le" if deep else "yuv420p"
     quality = "24" if height else "18"
+    parameters = source.parameters | {"open-gop": 0} if deep else {}
+    if width * lines > 1920 * 1080:
+        parameters |= _FEW_FRAMES if deep else {"bframes": 1, "sync-lookahead": 0}
+    preset = "ultrafast" if deep else "veryfast" if height else "superfast"
     software = replace(
         source,
         codec="hevc" if deep else "h264",
@@ -174,11 +179,8 @@ def plain_encodings(source: Encoding, info: VideoInfo, height: int | None) -> li
         interlaced=interlaced,
         deinterlace=source.interlaced and not interlaced,
         colour=colour,
-        options={
-            "preset": "ultrafast" if deep else "veryfast" if height else "superfast",
-            "crf": quality,
-        },
-        parameters=source.parameters | {"open-gop": 0} if deep else {},
+        options={"preset": preset, "crf": quality},
+        parameters=parameters,
         filters=(*filters, f"format={pixel_format}"),
     )
     if interlaced or source.parameters:  # NVENC would lose the fields, or the light levels

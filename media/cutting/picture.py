@@ -91,7 +91,7 @@ class PictureTrack:
         if self._new_header not in ([], header):
             raise CannotCopy
         self._new_header = header
-        encoded = []
+        encoded: list[Encoded] = []
 
         def keep(packets: Iterable[av.Packet]) -> None:
             for packet in packets:
@@ -114,7 +114,7 @@ class PictureTrack:
         return units
 
     def _repeat(self, sets: Iterable[Unit]) -> list[Unit]:
-        """Sets to repeat at a join, for players that read only a header's first. hvc1 forbids it."""
+        """Repeated at a join for players that read only a header's first sets. hvc1 forbids it."""
         joining = self._source_sets is not None and self._encoding.codec == "h264"
         return list(sets) if joining else []
 
@@ -135,7 +135,7 @@ class PictureTrack:
         # Decoding keeps the pace of display, early by just enough for every reordered frame.
         delay = max(slot - tick for slot, tick in zip(shown, ticks, strict=True))
         contents = chain.from_iterable(self._contents(i, reader) for i in range(len(self._parts)))
-        time_base = av.AVRational(1, self._timescale)
+        time_base = Fraction(1, self._timescale)
         for tick, slot, (key, packet) in zip(ticks, shown, contents, strict=True):
             packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, key
             packet.pts, packet.dts, packet.duration = tick, slot - delay, max(1, durations[tick])

@@ -73,7 +73,7 @@ class SoundTrack:
         for job in self._jobs:
             places |= job.result()
         rate, length = self._format.rate, self._length
-        time_base = av.AVRational(1, rate)
+        time_base = Fraction(1, rate)
         for start in range(-PACKET, length, PACKET):
             packet = av.Packet(self._shelf[places[start // PACKET]])
             packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, True

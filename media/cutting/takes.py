@@ -25,6 +25,7 @@ DECLICK = 0.004  # seconds of fade on each side of a cut
 MAX_FADE = 0.15  # in a dissolve: longer would swallow the first word
 WARM_UP = Fraction(1, 10)  # decoders need earlier packets to give true samples
 CLOCK_SLACK = 0.02  # timestamps may wander this far before it counts as a gap or an overlap
+MAX_DAMAGED = 10  # packets in a row
 
 Block: TypeAlias = "memoryview[float]"
 
@@ -125,13 +126,17 @@ def samples_of(frame: av.AudioFrame) -> Iterator[Block]:
 
 def _decode(reader: Reader, sound: SoundFormat, time: Fraction) -> Iterator[tuple[int, Block]]:
     """Blocks from before `time` on, each with the sample that it starts at."""
-    kind, resampler, following = None, None, 0
+    kind, resampler, following, damaged = None, None, 0, 0
     with blaming(reader.path):
         for packet in reader.packets(time - WARM_UP, sound.index):
             try:
                 frames = packet.decode()
-            except av.InvalidDataError:  # as players do: a damaged packet is a moment of silence
+            except av.FFmpegError:  # as in players, a damaged packet is a moment of silence
+                damaged += 1
+                if damaged > MAX_DAMAGED:
+                    raise
                 continue
+            damaged = 0
             for frame in frames:
                 if resampler is None or kind != (frame.format.name, frame.layout.name, frame.rate):
                     kind = (frame.format.name, frame.layout.name, frame.rate)

@@ -92,7 +92,8 @@ class Workshop:
     def reader(self) -> Reader:
         """This thread's own."""
         if not hasattr(self._local, "reader"):
-            self._local.reader = self._files.enter_context(Reader(self._source, self.threads))
+            reader = Reader(self._source, self.threads, Progress(stop=self._stop))
+            self._local.reader = self._files.enter_context(reader)
         return self._local.reader
 
     def shelf(self) -> Shelf:

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from media.cutting import Card, CutOptions, Range, cut_video
+from media.errors import FileError
+from media.probe import probe
 from tests.media.cutting.checks import assert_exact
 from tests.videos import beep_times, ffmpeg, make_video, read_sound
 
@@ -94,6 +96,22 @@ def test_sound_that_stops_early_is_filled_with_silence(tmp_path):
     ffmpeg("-i", whole, "-c:v", "copy", "-af", "atrim=end=3.5", tmp_path / "a.mp4")
     heard = beep_times(cut(tmp_path / "a.mp4", [(5, 8), (2.6, 8.6), (0.6, 1.6)]))
     assert heard == pytest.approx([3.4, 9.4], abs=0.012)
+
+
+@pytest.mark.parametrize(("seconds", "survives"), [(0.05, True), (3, False)])
+def test_damaged_sound_is_passed_over_only_if_brief(seconds, survives, tmp_path):
+    source = make_video(tmp_path / "a.mp4", 8, size=TINY, sound=hum)
+    data = bytearray(source.read_bytes())
+    with av.open(source) as container:
+        for packet in container.demux(audio=0):
+            if packet.size and 0 <= packet.pts / 48000 - 1.05 < seconds:
+                data[packet.pos : packet.pos + packet.size] = b"\x21" * packet.size
+    source.write_bytes(data)
+    if survives:
+        assert probe(cut(source, [(1, 7), (1, 2)])).duration == 7
+    else:
+        with pytest.raises(FileError, match="is damaged"):
+            cut(source, [(1, 2)])
 
 
 def test_cards_are_silent_and_keep_what_follows_in_step(tmp_path):
