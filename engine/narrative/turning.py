@@ -8,7 +8,7 @@ from engine.narrative.structure import positions
 MEANS = np.array([0.1139, 0.3186, 0.5065, 0.7415, 0.8943])
 DEVIATIONS = np.array([0.0672, 0.1129, 0.1215, 0.0840, 0.0474])
 _NEIGHBOUR_WORTH = 0.5
-_DISTANCE_COST = 3.0
+_DISTANCE_COST = 2.0
 _SHORTEST_ACT = 0.05  # of the scenes
 
 

@@ -11,7 +11,7 @@ from engine.narrative.features import View, as_view
 from engine.narrative.scoring import judge
 from engine.narrative.turning import choose_turning_points, expected_curves
 from engine.training.held_out import shipped
-from engine.training.metrics import agreement, f1, mean_and_error, top
+from engine.training.metrics import agreement, average_precision, f1, mean_and_error, top
 from engine.training.rows import Row, measure, shipped_network
 from engine.training.silver import Silver, label_films, label_soaps
 from engine.training.summscreen import load_summscreen
@@ -70,10 +70,14 @@ def _gold_kept(film: Film, scores: np.ndarray) -> float:
 
 
 def _against_silver(stories: Sequence[Silver], scores: Sequence[np.ndarray | None]) -> Row:
+    """F1 and average precision, and the gain in each over the longest scenes."""
     pairs = [(story, s) for story, s in zip(stories, scores, strict=True) if s is not None]
-    ours = np.array([f1(scored, story.labels) for story, scored in pairs])
-    lengths = np.array([f1(longest(story.script), story.labels) for story, _ in pairs])
-    return mean_and_error("f1", ours) | mean_and_error("over_longest", ours - lengths)
+    row: Row = {}
+    for name, metric in (("f1", f1), ("ap", average_precision)):
+        ours = np.array([metric(scored, story.labels) for story, scored in pairs])
+        lengths = np.array([metric(longest(story.script), story.labels) for story, _ in pairs])
+        row |= {name: float(ours.mean())} | mean_and_error(f"{name}_gain", ours - lengths)
+    return row
 
 
 def _teacher(story: Silver) -> tuple[None, Sequence[int]]:
