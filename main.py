@@ -1,5 +1,7 @@
 """Storycut's entry point: no arguments opens the window, anything else is a command."""
 
+import gc
+import os
 import sys
 from pathlib import Path
 
@@ -7,9 +9,14 @@ from pathlib import Path
 def main() -> None:
     # Installed, the packages sit inside `storycut/` so that they claim no top-level names.
     sys.path.insert(0, str(Path(__file__).parent))
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle NumPy threads would spin
+    gc.set_threshold(20_000)  # imports make many objects and almost no garbage
     from cli.app import app
 
-    app(prog_name="storycut")
+    try:
+        app(prog_name="storycut")
+    finally:
+        gc.freeze()  # spares the exit a last collection
 
 
 if __name__ == "__main__":

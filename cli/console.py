@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from media.device import DEVICES
 from media.progress import Progress
@@ -45,6 +44,8 @@ def print_result(text: str) -> None:
 
 
 def print_json(result: object) -> None:
+    import msgspec
+
     print_result(json.dumps(msgspec.to_builtins(result, enc_hook=str)))
 
 

@@ -124,9 +124,9 @@ def write_text(path: Path, text: str, sources: Collection[Path] = ()) -> None:
 
 def remove_abandoned_parts(folder: Path) -> None:
     """Delete the temporary files of runs that were killed before they could."""
-    import psutil
-
     for part in folder.glob(".storycut-*.part"):
+        import psutil
+
         match = _TEMPORARY_NAME.fullmatch(part.name)
         if match and not psutil.pid_exists(int(match[1])):
             with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
                 size = f"{self.total / MEGABYTE:.0f} MB"
                 progress(f"Downloading {repo} ({size})", self.n / self.total)
 
+    Reporter.set_lock(threading.RLock())  # tqdm's own is a semaphore, which a killed worker leaks
     progress(f"Downloading {repo}")
     try:
         # One plain request first: with no network, a download would retry for half a minute.
