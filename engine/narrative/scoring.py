@@ -49,7 +49,7 @@ def run_model(
     if path and weights:
         try:
             verdict = _trained(script, weights)
-        except (KeyError, ValueError, TypeError) as error:
+        except (KeyError, ValueError, TypeError, RuntimeError) as error:
             raise FileError(path, "does not fit this version of Storycut's model") from error
     else:
         verdict = Verdict(_zero_to_one(BASELINES[model](script)), expected_curves(len(script)))
