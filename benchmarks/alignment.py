@@ -96,12 +96,11 @@ def _spoiled(cue: Cue, fault: Callable[[float], float]) -> Cue:
 @main.command()
 @click.argument("video", type=FOLDER)
 @click.option("--edges", default=12, help="How many times to search from.")
-@click.option("--whole", is_flag=True, help="Let the peer scan the whole video, to compare cuts.")
-def shots(video: Path, edges: int, whole: bool) -> None:
+def shots(video: Path, edges: int) -> None:
     """The nearest shot changes, beside PySceneDetect on the same 10 s windows."""
     from scenedetect import AdaptiveDetector, detect
 
-    def peer(start: float | None = None, end: float | None = None) -> list[float]:
+    def peer(start: float, end: float) -> list[float]:
         scenes = detect(str(video), AdaptiveDetector(), start_time=start, end_time=end)
         return [scene[0].seconds for scene in scenes[1:]]
 
@@ -110,8 +109,7 @@ def shots(video: Path, edges: int, whole: bool) -> None:
     searches = [(t, min(max(t + 10 * (-1) ** i, 0.0), duration)) for i, t in enumerate(times)]
     with open_shots(video) as finder:
         found, ours = timed(lambda: [finder.nearest(*search) for search in searches])
-    every = peer() if whole else []
-    cuts, theirs = timed(lambda: [every or peer(*sorted(search)) for search in searches])
+    cuts, theirs = timed(lambda: [peer(*sorted(search)) for search in searches])
     same = 0
     for (start, limit), ours_at, candidates in zip(searches, found, cuts, strict=True):
         inside = [cut for cut in candidates if min(start, limit) <= cut <= max(start, limit)]

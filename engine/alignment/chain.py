@@ -82,15 +82,17 @@ def best_chain(heard: Stream, script: Stream) -> list[Match]:
         candidates = set(index.seeds(heard.words[at : at + 3]))
         origins = []
         for path in beam:
-            following = bisect_right(places, path.script)
-            candidates.update(places[following : following + 2])
+            ahead = bisect_right(places, path.script)
+            candidates.update(places[ahead : ahead + 2])
             skipped = min(at - path.heard - 1, _REACH - 1)
             ended = heard_edges[path.heard + 1] and script_edges[path.script + 1]
             leaving = path.score - ANY_GAP - _SKIP_HEARD[skipped] + AT_EDGE * ended
             origins.append((leaving, skipped, path.script + 1, path))
         for place in candidates:
-            arriving = index.alone[word] + AT_EDGE * (heard_edges[at] and script_edges[place])
-            beam.append(_extend(origins, at, place, arriving, index.following[place]))
+            alone, following = index.alone[word], index.following[place]
+            if heard_edges[at] and script_edges[place]:
+                alone = following = alone + AT_EDGE
+            beam.append(_extend(origins, at, place, alone, following))
         beam = _pruned(beam, at)
     return _matches(max(beam, key=lambda path: path.score))
 

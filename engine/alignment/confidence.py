@@ -8,7 +8,7 @@ from math import exp, log
 
 from engine.alignment.runs import Run, Texts, neighbours_in_order
 
-WEIGHTS = (-0.66, 0.31, 1.23, -0.69, 0.09)
+WEIGHTS = (-0.56, 0.21, 1.83, -1.03, 0.19)
 
 
 def signs(own: list[int], runs: list[Run], texts: Texts) -> tuple[float, ...]:

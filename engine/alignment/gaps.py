@@ -13,16 +13,16 @@ from engine.alignment.words import words_of
 from engine.screenplay import Screenplay
 from media.cue import Cue
 
-PAUSE = 1.3
+PAUSE = 1.3  # for a break, for each e-fold of its pause
 USUAL_PAUSE = 3.7  # seconds
-INNER_PAUSE = 0.1
-UNSCRIPTED = 0.8
-UNSCRIPTED_WORD = 0.1
-MISSING_LINE = 0.5
-ADDED_SCENE = 3.5
-SHARED_WORD = 0.5
 UNFINISHED = 3.0  # against a break inside a sentence
 AFTER_QUESTION = 1.0
+INNER_PAUSE = 0.1  # against each silent second that a scene takes in
+UNSCRIPTED = 0.8  # against a scene saying more than it has left
+UNSCRIPTED_WORD = 0.1
+MISSING_LINE = 0.5  # against it saying less
+ADDED_SCENE = 3.5
+SHARED_WORD = 0.5
 _NEVER = -inf
 
 

@@ -79,7 +79,10 @@ def _best_fit(screenplay: Screenplay, hearing: Hearing, progress: Progress) -> F
     def fit_of(heard: Heard) -> Fit:
         progress("Finding the scenes")
         alignment = match(screenplay, heard.within(duration), duration)
-        alignment = replace(alignment, notes=(*hearing.problems, *heard.notes))
+        notes = [*hearing.problems, *heard.notes]
+        if hearing.given and hearing.given.name != heard.origin:
+            notes.insert(0, f"{hearing.given.name} was not used: it does not match the script.")
+        alignment = replace(alignment, notes=tuple(notes))
         return Fit(alignment, heard.origin, *shares(alignment, dialogue))
 
     tried, usable = [], False

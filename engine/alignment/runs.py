@@ -13,10 +13,13 @@ from media.cue import Cue
 
 LEAST_EVIDENCE = (17.0, 9.0, 5.0)  # nats, by how many of a run's neighbours are in order
 CHANCES = 2.0  # more nats for each e-fold of words among which a quotation could turn up
-SOLID = 45.0
+CHANCES_IF_UNSHOT = 4.5  # for a scene that no solid run shows was filmed
+SOLID = 45.0  # nats that chance hardly ever reaches
+IN_ORDER_WORTH = 15.0  # nats for each such neighbour, between two playings of a line
+QUOTATION = 21.0  # nats from which a repeat is no accident
 STUTTER = 8  # words; a longer step back starts another run
-STRAY = 9.0
-LONGEST_STEP = 12.0
+STRAY = 9.0  # nats
+LONGEST_STEP = 12.0  # nats that one step can cost a run's evidence
 IN_ORDER = 3  # scenes with dialogue between two that count as neighbours
 LONGEST_SILENCE = 120.0  # seconds inside one span
 FEW_ADDED_WORDS = 15  # after more, the matches must make their own case
@@ -133,12 +136,14 @@ def _without_repeats(runs: list[Run], texts: Texts) -> tuple[list[Run], set[int]
     played: set[int] = set()
     repeats: set[int] = set()
     kept = []
-    for index in sorted(range(len(runs)), key=lambda i: -runs[i].evidence - 15 * order[i]):
+    for index in sorted(
+        range(len(runs)), key=lambda i: -runs[i].evidence - IN_ORDER_WORTH * order[i]
+    ):
         run = runs[index]
         if sum(match.script in played for match in run.matches) < len(run.matches) / 2:
             played.update(match.script for match in run.matches)
             kept.append(index)
-        elif run.evidence > LEAST_EVIDENCE[0] + 2 * CHANCES:
+        elif run.evidence > QUOTATION:
             repeats.update(texts.heard.text_of[m.heard] for m in run.matches if m.script in played)
     return [runs[index] for index in sorted(kept)], repeats
 
@@ -146,7 +151,14 @@ def _without_repeats(runs: list[Run], texts: Texts) -> tuple[list[Run], set[int]
 def _well_founded(runs: list[Run], texts: Texts) -> Iterator[Run]:
     """Chance quotes a few words of any script. A weak run must fit between the solid ones, and
     the more unexplained speech there is around it, the more chances it had."""
-    solid = [run for run in runs if run.evidence >= SOLID]
+    # Where nearly all is verbatim, a whole scene is solid however short or formulaic it is.
+    verbatim = sum(len(run.matches) for run in runs) > 0.7 * len(texts.heard.words)
+    solid = [
+        run
+        for run in runs
+        if run.evidence >= SOLID
+        or (verbatim and len(run.matches) >= 0.9 * texts.dialogue.words_in(run.scene))
+    ]
     firsts, certain = [run.first for run in solid], {run.scene for run in solid}
     for run in runs:
         at = bisect_left(firsts, run.first)
@@ -156,8 +168,7 @@ def _well_founded(runs: list[Run], texts: Texts) -> Iterator[Run]:
             before[0].last + 1 if before else 0, after[0].first if after else len(texts.cues)
         )
         unplayed = max(1, texts.dialogue.words_in(run.scene) / len(run.matches))
-        needed = LEAST_EVIDENCE[in_order] + CHANCES * log(unplayed * max(1, unexplained / 40))
-        if run.scene not in certain:  # it may never have been shot
-            needed += (CHANCES + 0.5) * log(unplayed)
-        if run.evidence >= min(needed, SOLID):
+        needed = LEAST_EVIDENCE[in_order] + CHANCES * log(max(1, unexplained / 40))
+        needed += (CHANCES if run.scene in certain else CHANCES_IF_UNSHOT) * log(unplayed)
+        if run in after or run.evidence >= needed:
             yield run

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import ctranslate2
 import msgspec
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from media.audio import RATE, Sound
 from media.cue import Cue
@@ -65,7 +66,8 @@ def transcribe(
             if device == "cuda":
                 raise StorycutError(f"Whisper cannot run on this GPU ({error})") from error
     ear = CAREFUL if careful or language != "en" else QUICK
-    return _transcribe(sound, duration, language, ear, "cpu", store, progress)
+    with threadpool_limits(1, "blas"):  # NumPy's idle threads would spin on Whisper's cores
+        return _transcribe(sound, duration, language, ear, "cpu", store, progress)
 
 
 def _transcribe(

@@ -1,5 +1,6 @@
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,6 +24,17 @@ def spans(written, parts):
 def test_scenes_are_found_in_any_order(order):
     found, true = spans(SCENES, [SCENES[scene] for scene in order])
     assert [found[scene] for scene in order] == [(span,) for span in true]
+
+
+@pytest.mark.parametrize("count", [1, 3, 40])
+@pytest.mark.parametrize(
+    "lines",
+    [["This is line one of scene {}.", "This is line two of scene {}."], ["Scene {}."], ["Hi."]],
+)
+def test_short_and_formulaic_scenes_are_found(lines, count):
+    scenes = [[line.format(index) for line in lines] for index in range(count)]
+    found, true = spans(scenes, scenes)
+    assert found == [(span,) for span in true]
 
 
 def test_an_intercut_scene_has_a_span_for_each_part():
