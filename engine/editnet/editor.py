@@ -11,6 +11,9 @@ from engine.editnet.features import AMOUNTS, OVERLAPS, Version, amounts, describ
 
 EXTRACT, ABSTRACT, REJECT = range(3)
 _HIDDEN = 32
+# Teacher forcing shows the editor only summaries that began as well as they could, so it learns to
+# stop too soon. Chosen on held-out articles, for long highlights as well as short ones.
+_RELUCTANCE = 0.09
 _FACTS = 3 * (AMOUNTS + OVERLAPS) + 2 * AMOUNTS + 2
 
 
@@ -84,8 +87,9 @@ def steps(draft: Manuscript, decisions: Sequence[int]) -> Steps:
 
 
 class Editor(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, reluctance: float = _RELUCTANCE) -> None:
         super().__init__()
+        self.reluctance = reluctance  # to reject
         self.W_d = nn.Linear(WIDTH, WIDTH)
         self.W_g = nn.Linear(WIDTH, WIDTH, bias=False)
         self.W_c = nn.Sequential(nn.Dropout(0.5), nn.Linear(4 * WIDTH, _HIDDEN))
@@ -117,6 +121,7 @@ class Editor(nn.Module):
         decisions, worth = [REJECT] * len(draft.encoded), []
         for step in range(len(decisions)):
             logits = self(steps(draft, decisions))[step]
+            logits[REJECT] -= self.reluctance
             decisions[step] = int(logits[:choices].argmax())  # of equal logits the first: EXTRACT
             worth.append(float(logits[decisions[step]] - logits[REJECT]))
         return decisions, worth

@@ -17,6 +17,7 @@ _QUALIFIER = re.compile(
     r"|alleg\w+|claim(?:s|ed|ing)?|reportedly|apparently|supposedly|possibly|probably|perhaps"
     r"|unlikely|false(?:ly)?|wrongly|untrue|myth|hoax|rumou?r\w*|contrary|theor\w+|hypothe\w+)\b"
 )
+_MONTH = re.compile(r"(?<= )May\b")
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^“”]*”|(?<!\w)['‘].*?['’](?!\w)|\([^()]*\)")
 _STRAY_MARK = re.compile(r"[\"“”‘()]|(?<!\w)'|(?<!s)['’](?!\w)")
 
@@ -42,4 +43,4 @@ def _names_and_numbers(text: str) -> set[str]:
 
 
 def _found(pattern: re.Pattern[str], text: str) -> Counter[str]:
-    return Counter(pattern.findall(text.lower()))
+    return Counter(pattern.findall(_MONTH.sub("", text).lower()))

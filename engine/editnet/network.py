@@ -32,7 +32,7 @@ class Parts(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.tagger, self.extractor, self.adapter = Tagger(), Extractor(), Adapter()
-        self.editor, self.hard_editor = Editor(), Editor()
+        self.editor, self.hard_editor = Editor(), Editor(reluctance=0)
 
     def save(self, path: Path, data: str, settings: Mapping[str, object]) -> None:
         arrays = {name: weight.half().numpy() for name, weight in self.state_dict().items()}

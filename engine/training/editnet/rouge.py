@@ -70,7 +70,7 @@ class Reference:
     def _in_order(self, words: list[str]) -> list[int]:
         marks = []
         for highlight in self.highlights:
-            common = lcs_ind(highlight, [word for word in words if word in highlight])
+            common = lcs_ind(highlight, words)
             marks += [int(position in common) for position in range(len(highlight))]
         return marks
 

@@ -1,0 +1,124 @@
+"""Training all of EditNet. Each part learns from what the one before does on unseen articles."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+
+from engine.editnet.abstractor import Abstractor, Chunk, chunk_at
+from engine.editnet.catalogue import ABSTRACTORS, DEFAULT_ABSTRACTOR
+from engine.editnet.extractor import Pick
+from engine.editnet.network import Parts, Study, default_t5, prepare, study
+from engine.editnet.reading import read
+from engine.editnet.t5 import T5
+from engine.training.editnet import abstraction, editing, extraction
+from engine.training.editnet.corpus import Article, load_articles
+from engine.training.editnet.rouge import Reference
+from media.errors import FileError
+from media.files import check_writable
+from media.progress import SILENT, Progress
+
+T = TypeVar("T")
+M = TypeVar("M")
+
+_FOLDS = 3
+_FEWEST_ARTICLES = 4 * _FOLDS
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """An article as seen by a tagger and an extractor that were trained without it."""
+
+    reference: Reference
+    study: Study
+    picks: list[Pick]
+
+    @cached_property
+    def chunks(self) -> list[Chunk]:
+        return [chunk_at(self.study.read, pick.index, pick.likelihoods) for pick in self.picks]
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.study.read[pick.index].text for pick in self.picks]
+
+
+def train_editnet(
+    folder: Path, output: Path, seed: int = 0, device: str = "auto", progress: Progress = SILENT
+) -> None:
+    """Learns from train.jsonl and validation.jsonl. test.jsonl is never opened."""
+    splits = ("train", "validation")
+    check_writable(output, [folder / f"{split}.jsonl" for split in (*splits, "test")])
+    articles = [article for split in splits for article in load_articles(folder, split)]
+    if len(articles) < _FEWEST_ARTICLES:
+        raise FileError(folder, f"training needs at least {_FEWEST_ARTICLES} articles")
+    t5 = default_t5(device, progress)
+    torch.manual_seed(seed)
+    parts = Parts()
+    extractions = _train_extraction(parts, t5, articles, progress)
+    for stage in (_train_abstraction, _train_editing):
+        torch.manual_seed(seed)  # so that a change to one stage leaves the next one's draws alone
+        stage(parts, t5, extractions, progress)
+    settings = {"seed": seed, "folds": _FOLDS, "abstractor": ABSTRACTORS[DEFAULT_ABSTRACTOR]}
+    parts.save(output, f"{len(articles)} CNN/DailyMail articles with highlights", settings)
+
+
+def _train_extraction(
+    parts: Parts, t5: T5, articles: Sequence[Article], progress: Progress
+) -> list[Extraction]:
+    passages, references, matches, words = [], [], [], []
+    for done, article in enumerate(articles):
+        progress("Reading the articles", done / len(articles))
+        passages.append(read(t5, article.sentences))
+        references.append(Reference(article.highlights))
+        matches.append(references[-1].match([sentence.text for sentence in passages[-1]]))
+        words.append(extraction.tagged_words(passages[-1], references[-1], matches[-1]))
+    parts.tagger, taggers = _cross_trained(extraction.train_tagger, words, progress)
+    studies = []
+    for done, (tagger, passage) in enumerate(zip(taggers, passages, strict=True)):
+        progress("Tagging the words", done / len(articles))
+        studies.append(study(tagger, passage, t5.device.type))
+    lessons = list(map(extraction.lesson, (s.versions for s in studies), references, matches))
+    parts.extractor, extractors = _cross_trained(extraction.train_extractor, lessons, progress)
+    return [
+        Extraction(reference, studied, extractor.extract(studied.versions))
+        for reference, studied, extractor in zip(references, studies, extractors, strict=True)
+    ]
+
+
+def _cross_trained(
+    train: Callable[[Sequence[T], Progress], M], examples: Sequence[T], progress: Progress
+) -> tuple[M, list[M]]:
+    """A model trained on everything, and for each example one that was trained without it."""
+    without = [
+        train([one for at, one in enumerate(examples) if at % _FOLDS != fold], progress)
+        for fold in range(_FOLDS)
+    ]
+    return train(examples, progress), [without[at % _FOLDS] for at in range(len(examples))]
+
+
+def _train_abstraction(
+    parts: Parts, t5: T5, extractions: Sequence[Extraction], progress: Progress
+) -> None:
+    examples = [
+        example
+        for one in extractions
+        for example in abstraction.rewritings(t5, one.chunks, one.reference)
+    ]
+    parts.adapter = abstraction.train_adapter(t5, examples, progress)
+
+
+def _train_editing(
+    parts: Parts, t5: T5, extractions: Sequence[Extraction], progress: Progress
+) -> None:
+    abstractor, examples = Abstractor(t5, parts.adapter), []
+    for done, one in enumerate(extractions):
+        progress("Rewriting the extracted sentences", done / len(extractions))
+        rewrites = abstractor.rewrite(one.chunks)
+        draft = prepare(parts.extractor, one.study.versions, one.picks, rewrites, t5.device.type)
+        versions = [(old, new or old) for old, new in zip(one.sentences, rewrites, strict=True)]
+        examples.append(editing.labelled(draft, one.reference, versions))
+    parts.editor = editing.train_editor(examples, True, progress)
+    parts.hard_editor = editing.train_editor(examples, False, progress)

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.editnet.prose import find_sentences
+
+
+def texts(*paragraphs):
+    return [sentence.text for sentence in find_sentences(paragraphs)]
+
+
+def test_headings_and_bylines_are_not_sentences():
+    body = "Dr. Ames left the U.S. in May. She never came back to the house."
+    assert texts("Annual Report", "By . Jo Ames . PUBLISHED: . 14:11 EST, 25 May 2013 .", body) == [
+        "Dr. Ames left the U.S. in May.",
+        "She never came back to the house.",
+    ]
+
+
+@pytest.mark.parametrize("opening", ["(CNN)", "LONDON, England (CNN) -- ", "ROME, Italy -- ", "• "])
+def test_a_dateline_or_bullet_is_left_out(opening):
+    assert texts(f"{opening}The team won the cup.") == ["The team won the cup."]
+
+
+def test_a_stray_quotation_mark_does_not_join_sentences():
+    sentences = [f"The ship made its crossing number {n} in calm weather." for n in range(12)]
+    assert len(texts('"' + " ".join(sentences) + ' It was "fine" at sea.')) == 13
+
+
+def test_notes_without_stops_are_used_when_there_is_nothing_else():
+    assert texts("buy milk", "call the bank", "buy milk") == ["buy milk", "call the bank"]
+
+
+def test_text_without_stops_comes_in_bounded_pieces():
+    pieces = texts(" ".join(f"word{number}" for number in range(5000)))
+    assert max(map(len, pieces)) <= 2001
+    assert sum(len(piece.split()) for piece in pieces) == 5000
+
+
+@given(st.lists(st.text("ab A.?\"'(• \n😀é", max_size=400), max_size=3))
+def test_every_sentence_is_where_it_says(paragraphs):
+    for sentence in find_sentences(paragraphs):
+        assert sentence.text == sentence.text.strip() != ""
+        assert paragraphs[sentence.paragraph].startswith(sentence.text, sentence.start)

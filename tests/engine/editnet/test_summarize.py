@@ -1,0 +1,82 @@
+import pickle
+
+import docx
+import pytest
+
+from engine.editnet import summarize_document
+from media.errors import Cancelled, FileError
+from media.progress import Progress
+from tests.engine.editnet.texts import ARTICLE, TOPICS, report
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text, name="document.txt"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def test_an_article_is_summarized_by_its_news(written):
+    summary = summarize_document(written(ARTICLE))
+    assert summary.sentences[0].startswith("A flood closed the Marlow bridge")
+    assert 15 < len(summary.as_text().split()) < len(ARTICLE.split()) / 2
+    assert pickle.loads(pickle.dumps(summary)) == summary
+
+
+@pytest.mark.parametrize("length", [1, 2, 5, 10, 14, 99])
+def test_the_length_can_be_set(written, length):
+    assert len(summarize_document(written(ARTICLE), length).sentences) == min(length, 14)
+
+
+def test_every_format_gives_the_same_summary(written, tmp_path):
+    title, *paragraphs = ARTICLE.strip().split("\n\n")
+    word = docx.Document()
+    word.add_heading(title)
+    for paragraph in paragraphs:
+        word.add_paragraph(paragraph)
+    word.save(tmp_path / "a.docx")
+    html = f"<html><body><h1>{title}</h1><p>{'</p><p>'.join(paragraphs)}</p></body></html>"
+    expected = summarize_document(written(ARTICLE)).sentences
+    for path in (written(f"# {ARTICLE}", "a.md"), written(html, "a.html"), tmp_path / "a.docx"):
+        assert summarize_document(path).sentences == expected
+
+
+def test_a_report_is_summarized_from_all_of_its_parts(written):
+    sentences = summarize_document(written(report(12)), len(TOPICS)).sentences
+    assert [topic in text for topic, text in zip(TOPICS, sentences, strict=True)] == [True] * 8
+
+
+@pytest.mark.parametrize(
+    "text", ["Hello.", "The bridge, which was built in 1871, closed on Tuesday, officials said."]
+)
+def test_one_sentence_comes_back_as_it_is(written, text):
+    assert summarize_document(written(text)).sentences == [text]
+
+
+@pytest.mark.parametrize("text", ["", " \n\n", "* * *\n"])
+def test_an_empty_document_is_an_error_that_names_it(written, text):
+    with pytest.raises(FileError, match=r"document\.txt: .*(empty|no text)"):
+        summarize_document(written(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["桥关闭了。河水上涨了三米。没有人受伤。", "a\n\nb\n\n7\n\n😀 c", "İİ ǅ ½ ² ﬁ. Ⅷ ẞ ́x. _y_ z."],
+)
+def test_text_that_the_models_cannot_read_still_gives_its_own_words(written, text):
+    sentences = summarize_document(written(text)).sentences
+    assert sentences
+    assert all(sentence in text for sentence in sentences)
+
+
+def test_a_changed_document_is_not_answered_from_the_cache(written):
+    summarize_document(written(ARTICLE))
+    assert "Henley" in summarize_document(written(ARTICLE.replace("Marlow", "Henley"))).as_text()
+
+
+def test_it_can_be_cancelled(written, empty_home):
+    progress = Progress(lambda stage, fraction: stage == "Summarizing" and progress.stop.set())
+    with pytest.raises(Cancelled):
+        summarize_document(written(ARTICLE), progress=progress)
