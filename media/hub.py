@@ -1,7 +1,6 @@
 """Pretrained models: fetched once from Hugging Face, then used with no request at all."""
 
 import io
-import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,8 +9,6 @@ from typing import Any
 from media.errors import StorycutError
 from media.files import MEGABYTE
 from media.progress import SILENT, Progress
-
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 def model_folder(repo: str, files: Sequence[str], progress: Progress = SILENT) -> Path:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from media.hub import model_folder
+from media.onnx import open_session
 from media.progress import Progress
 
 # Not its 8-bit export: that rounds a batch on one scale, so a vector depends on its batch mates.
@@ -25,12 +25,7 @@ class CpuEncoder:
         self.tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # whole batches run side by side, which scales better
-        self.session = onnxruntime.InferenceSession(
-            folder / _FILES[1], options, providers=["CPUExecutionProvider"]
-        )
+        self.session = open_session(folder / _FILES[1])
 
     def batches(self, sentences: Sequence[str]) -> Iterator[tuple[Sequence[int], np.ndarray]]:
         """Positions in `sentences` and their vectors, a batch at a time."""

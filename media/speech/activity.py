@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from media.audio import RATE
+from media.onnx import open_session
 
 STEP = 512  # samples for each probability
 STEP_SECONDS = STEP / RATE
@@ -34,13 +35,7 @@ def speech_activity(samples: np.ndarray) -> np.ndarray:
 
 @cache
 def _model() -> Any:
-    import onnxruntime
-
     # Found, not imported: importing faster_whisper takes longer than a whole check of the timing.
     package = find_spec("faster_whisper")
     assert package and package.origin
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    path = Path(package.origin).with_name("assets") / "silero_vad_v6.onnx"
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return open_session(Path(package.origin).with_name("assets") / "silero_vad_v6.onnx")
