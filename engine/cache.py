@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _KEYS_PER_QUERY = 500
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGE = (sqlite3.Error, UnicodeDecodeError)  # a garbled schema garbles SQLite's message too
+_PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 
 
 def key_of(*parts: object) -> bytes:
@@ -26,30 +27,35 @@ def key_of(*parts: object) -> bytes:
 
 def get_many(keys: Sequence[bytes]) -> dict[bytes, bytes]:
     found = {}
-    with suppress(sqlite3.Error, OSError), _database() as database:
+    with suppress(*_DAMAGE, OSError), _database() as database:
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             some = list(keys[start : start + _KEYS_PER_QUERY])
-            for row in database["entries"].rows_where(
-                f"key in ({','.join('?' * len(some))})", some
-            ):
-                if row["checksum"] == _checksum(row["key"], row["value"]):
-                    found[row["key"]] = row["value"]
+            query = f"select key, value, checksum from entries where key in ({_marks(some)})"
+            for key, value, checksum in database.execute(query, some):
+                if checksum == _checksum(key, value):
+                    found[key] = value
     return found
 
 
 def put_many(entries: Mapping[bytes, bytes]) -> None:
     rows = ((key, value, _checksum(key, value)) for key, value in entries.items())
-    with suppress(sqlite3.Error, OSError), _database() as database, database.conn:
+    with suppress(*_DAMAGE, OSError), _database() as database, database.conn:
         database.conn.executemany("insert or replace into entries values (?, ?, ?)", rows)
 
 
-def remember(key: bytes, kind: type[T], compute: Callable[[], T]) -> T:
-    """The cached value of type `kind`, computed and stored if there is none."""
+def remember(
+    key: bytes, kind: type[T], compute: Callable[[], T], check: Callable[[], None] = lambda: None
+) -> T:
+    """The cached value of type `kind`, computed and stored if there is none.
+
+    Where `compute` reads files, `check` must fail if they are no longer those in the key.
+    """
     stored = get_many([key]).get(key)
     if stored is not None:
         with suppress(msgspec.DecodeError):
             return msgspec.msgpack.decode(stored, type=kind)
     value = compute()
+    check()
     put_many({key: msgspec.msgpack.encode(value)})
     return value
 
@@ -60,7 +66,7 @@ def size() -> int:
 
 
 def clear() -> None:
-    with suppress(sqlite3.Error, OSError), _database() as database:
+    with suppress(*_DAMAGE, OSError), _database() as database:
         with database.conn:
             database.execute("delete from entries")
         database.vacuum()
@@ -68,6 +74,10 @@ def clear() -> None:
 
 def _path() -> Path:
     return cache_folder() / "cache.sqlite"
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ",".join("?" * len(values))
 
 
 def _checksum(key: object, value: object) -> bytes:
@@ -91,7 +101,7 @@ def _database() -> Iterator["Database"]:
                 if_not_exists=True,
             )
             yield database
-    except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+    except _DAMAGE as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _PASSING:
             _path().unlink(missing_ok=True)
         raise

@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 import stat
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -72,14 +72,23 @@ def stamp(path: Path) -> str | None:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
+def watch(sources: Iterable[Path]) -> Callable[[], None]:
+    """A check that fails once a source is moved or changed: a result would mix two files."""
+    before = {path: stamp(path) for path in sources}
+
+    def check() -> None:
+        for path, earlier in before.items():
+            if stamp(path) != earlier:
+                raise FileError(path, "was moved or changed while it was being read")
+
+    return check
+
+
 @contextmanager
 def unchanged(sources: Iterable[Path]) -> Iterator[None]:
-    """Fail if a source is moved or changed during the block: its result would mix two files."""
-    before = {path: stamp(path) for path in sources}
+    check = watch(sources)
     yield
-    for path, earlier in before.items():
-        if stamp(path) != earlier:
-            raise FileError(path, "was moved or changed while it was being read")
+    check()
 
 
 def check_writable(path: Path, sources: Iterable[Path] = ()) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from engine.alignment.model import Alignment, Placement, Span
 from engine.alignment.wordless import MARGIN
 from engine.cache import key_of, remember
-from media.files import fingerprint
+from media.files import fingerprint, watch
 from media.progress import SILENT, Progress
 
 VERSION = 3
@@ -30,7 +30,7 @@ def snap_to_shots(
     """Final edges for these scenes. A wordless scene with no shots of its own loses its place."""
     pending = [scene for scene in scenes if not alignment.scenes[scene].snapped]
     placements = list(alignment.scenes)
-    content = fingerprint(video)
+    check, content = watch([video]), fingerprint(video)
     with ExitStack() as stack:
 
         @cache
@@ -41,8 +41,7 @@ def snap_to_shots(
 
         def nearest(time: float, limit: float) -> float | None:
             key = key_of("shot", VERSION, content, time, limit)
-            found = remember(key, list[float | None], lambda: [finder()(time, limit)])
-            return found[0]
+            return remember(key, list[float | None], lambda: [finder()(time, limit)], check)[0]
 
         edges = _Edges.of(alignment, nearest)
         for done, scene in enumerate(pending):

@@ -9,7 +9,7 @@ from engine.cache import get_many, key_of, put_many, remember
 from engine.sources import Sources
 from media.cue import Cue
 from media.errors import FileError, StorycutError
-from media.files import fingerprint
+from media.files import fingerprint, watch
 from media.progress import Progress
 from media.subtitles import read_subtitles, subtitles_beside
 
@@ -49,6 +49,7 @@ class Hearing:
         self.problems: list[str] = []
         self.given = sources.subtitles
         self._files = [self.given] if self.given else subtitles_beside(self.path)
+        self.check_sources = watch([self.path, *self._files])
         self._device = device
         self._progress = progress
 
@@ -113,7 +114,8 @@ class Hearing:
             return Heard("its speech", ())
         key = key_of("speech", VERSION, fingerprint(video), language, careful)
         note = "There were no usable subtitles, so the words were taken from the speech."
-        return Heard("its speech", remember(key, tuple[Cue, ...], listen), (note,))
+        cues = remember(key, tuple[Cue, ...], listen, self.check_sources)
+        return Heard("its speech", cues, (note,))
 
     def _content(self, path: Path) -> str | None:
         try:

@@ -46,7 +46,9 @@ def locate(
     if not any(e.kind == "dialogue" for scene in screenplay.scenes for e in scene.elements):
         raise FileError(hearing.path, f"{script} has no dialogue by which to find its scenes")
     key = hearing.key("alignment", screenplay.scenes)
-    fit = remember(key, Fit, lambda: _best_fit(screenplay, hearing, progress))
+    fit = remember(
+        key, Fit, lambda: _best_fit(screenplay, hearing, progress), hearing.check_sources
+    )
     if fit.share < least:
         raise FileError(hearing.path, _refusal(fit, script))
     notes = fit.alignment.notes

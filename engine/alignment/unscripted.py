@@ -21,7 +21,10 @@ def scenes_from_video(
 ) -> tuple[Screenplay, Alignment]:
     hearing = Hearing(sources, device, progress)
     screenplay, alignment = remember(
-        hearing.key("scenes"), tuple[Screenplay, Alignment], lambda: _build(hearing, progress)
+        hearing.key("scenes"),
+        tuple[Screenplay, Alignment],
+        lambda: _build(hearing, progress),
+        hearing.check_sources,
     )
     return replace(screenplay, title=hearing.path.stem), alignment
 

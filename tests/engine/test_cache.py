@@ -28,14 +28,19 @@ def test_a_value_of_another_shape_is_computed_again():
         lambda data: b"junk" * 999,
         lambda data: data[: len(data) // 2],
         lambda data: data.replace(b"right", b"wrong"),
+        lambda data: data.replace(b"value", b"\xa9alue"),
+        lambda data: data.replace(b"CREATE", b"CRE\xa9TE"),
+        lambda data: data[:18] + b"\x09" + data[19:],  # marks the file as read-only
     ],
 )
 def test_a_damaged_cache_is_not_believed_and_heals(empty_home, damage):
     cache.remember(KEY, str, lambda: "right")
     (path,) = empty_home.rglob("*.sqlite")
     path.write_bytes(damage(path.read_bytes()))
-    assert cache.remember(KEY, str, lambda: "fresh") == "fresh"
-    assert cache.remember(KEY, str, lambda: "later") == "fresh"
+    assert cache.remember(KEY, str, lambda: "right") == "right"
+    for key in (cache.key_of("another"), KEY):
+        cache.put_many({key: b"fresh"})
+    assert cache.get_many([KEY]) == {KEY: b"fresh"}
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(empty_home):
