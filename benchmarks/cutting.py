@@ -1,14 +1,16 @@
 """`storycut cut` beside smartcut and MoviePy: whole commands, start-up included.
 
-    python -m benchmarks.cutting FOLDER --smartcut PATH/TO/smartcut
+    python -m benchmarks.cutting FOLDER --smartcut PATH/TO/smartcut [--story SCRIPT SUBTITLES]
 
 FOLDER keeps the test videos between runs. smartcut pins an older PyAV, so it needs an
 environment of its own.
 """
 
 import argparse
+import json
 import math
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -19,6 +21,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import imageio_ffmpeg
 import numpy as np
 import psutil
 
@@ -32,7 +35,7 @@ MAIN = Path(__file__).parents[1] / "main.py"
 MINUTES = 42
 STARTS = (200.3, 611.7, 1003.1, 1422.9, 1850.5, 2301.2)
 UHD = (3840, 2160)
-# Its fastest settings that match our quality. Its default preset is several times slower.
+# At its fastest preset and our CRF. Its default preset is several times slower.
 MOVIEPY = """
 import sys
 from moviepy import VideoFileClip, concatenate_videoclips
@@ -60,6 +63,16 @@ def smartcut(program: str, source: Path, output: Path, ranges: Ranges) -> Comman
 def moviepy(source: Path, output: Path, ranges: Ranges) -> Command:
     times = [str(time) for pair in ranges for time in pair]
     return [sys.executable, "-c", MOVIEPY, str(source), str(output), *times]
+
+
+def inexact_copy(source: Path, output: Path, ranges: Ranges) -> Command:
+    """The floor: FFmpeg copying whole packets, with nothing done about the joins."""
+    listing = source.with_name("ranges.txt")
+    listing.write_text(
+        "".join(f"file {source.name}\ninpoint {a}\noutpoint {b}\n" for a, b in ranges)
+    )
+    copy = ["-c", "copy", "-movflags", "faststart", str(output)]
+    return [imageio_ffmpeg.get_ffmpeg_exe(), "-f", "concat", "-i", str(listing), *copy]
 
 
 def start(command: Command, folder: Path) -> psutil.Popen:
@@ -133,6 +146,12 @@ def at_shot_changes(starts: Sequence[float], length: float) -> Ranges:
     return [(nearest(start), nearest(start + length)) for start in starts]
 
 
+def summarized(script: Path, subtitles: Path, video: Path) -> Ranges:
+    command = [sys.executable, MAIN, "summarize", script, video, "--subtitles", subtitles, "--json"]
+    clips = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["clips"]
+    return [(clip["start"], clip["end"]) for clip in clips]
+
+
 def made(path: Path, make: Callable[[Path], object]) -> Path:
     if not path.exists():
         make(path.with_name("unfinished.mp4"))
@@ -168,22 +187,32 @@ def memory(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = ("anywhere", "recap", "scaling", "memory")
+    parts = ("anywhere", "keyframes", "recap", "scaling", "memory")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--smartcut", default="smartcut")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--story", nargs=2, type=Path, metavar=("SCRIPT", "SUBTITLES"))
     arguments = parser.parse_args()
-    folder, peer = arguments.folder.resolve(), partial(smartcut, arguments.smartcut)
+    program = Path(shutil.which(arguments.smartcut) or arguments.smartcut).absolute()
+    folder, peer = arguments.folder.resolve(), partial(smartcut, str(program))
     folder.mkdir(parents=True, exist_ok=True)
     if "anywhere" in arguments.only:
         tools = {"storycut": (storycut, 2), "smartcut": (peer, 1), "MoviePy": (moviepy, 1)}
         ranges = [(start, start + 30) for start in STARTS]
         compare("Six 30 s ranges at arbitrary points", episode(folder, MINUTES), ranges, tools)
-    if "recap" in arguments.only:
-        tools = {"storycut": (storycut, 5), "smartcut": (peer, 3)}
+    if "keyframes" in arguments.only:
+        tools = {"storycut": (storycut, 5), "smartcut": (peer, 3), "FFmpeg": (inexact_copy, 3)}
         ranges = at_shot_changes(STARTS, 30)
-        compare("Six scenes, cut at shot changes", episode(folder, MINUTES), ranges, tools)
+        compare("Six scenes, every edge on a keyframe", episode(folder, MINUTES), ranges, tools)
+    if "recap" in arguments.only and arguments.story:
+        ranges = summarized(*arguments.story, episode(folder, MINUTES))
+        edges, changes = np.ravel(ranges), np.array(shot_changes(MINUTES))
+        free = sum(np.abs(changes - edge).min() < 0.001 for edge in edges)
+        seconds = sum(end - start for start, end in ranges)
+        title = f"The recap: {seconds:.0f} s, {free} of {len(edges)} edges on keyframes"
+        tools = {"storycut": (storycut, 2), "smartcut": (peer, 1)}
+        compare(title, episode(folder, MINUTES), ranges, tools)
     if "scaling" in arguments.only:
         scaling(folder)
     if "memory" in arguments.only:

@@ -52,9 +52,10 @@ def main(script: Path) -> None:
             results.append((time.perf_counter() - start, float(encoding), np.load(saved)))
         print(f"{name}: {results[-1][0]:.2f} s in all, {float(encoding):.2f} s encoding")
     ours, theirs = results
+    cosine = (ours[2] * theirs[2]).sum(axis=1).min()
     print(
         f"{len(sentences)} sentences: {theirs[0] / ours[0]:.1f}x in all, "
-        f"{theirs[1] / ours[1]:.1f}x encoding; least cosine {(ours[2] * theirs[2]).sum(1).min():.4f}"
+        f"{theirs[1] / ours[1]:.1f}x encoding; least cosine {cosine:.4f}"
     )
 
 

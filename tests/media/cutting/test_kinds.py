@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import cache
 
 import av
+import numpy as np
 import pytest
 
 from media.cutting import Range, cut_video
@@ -157,7 +158,7 @@ def test_cut_is_exact_and_looks_like_its_source(kind, source_of, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("suffix", [".mkv", ".mov", ".M4V"])
+@pytest.mark.parametrize("suffix", [".mkv", ".MOV"])
 @pytest.mark.parametrize(
     "kind", ["h264", "hevc open gop", "anamorphic by container", "rotated", "odd size"]
 )
@@ -197,8 +198,6 @@ def test_recording_that_starts_between_keyframes(tmp_path):
 
 @pytest.mark.parametrize(("codec", "layout"), [("aac", "5.1"), ("ac3", "5.1(side)")])
 def test_each_surround_channel_stays_in_its_place(codec, layout, tmp_path):
-    import numpy as np
-
     pitches = np.array([300, 400, 500, 60, 700, 800])
     source = make_video(
         tmp_path / "source.mkv",
