@@ -23,7 +23,10 @@ _LEFT_NUMBER = re.compile(
 )
 _MAY_BE_NUMBERED = re.compile(r"[\d#]")
 _BOTH_NUMBERS = re.compile(rf"({_NUMBER})\.?\s*+(\D.*?)\s*\1\.?")
-_RIGHT_NUMBER = re.compile(rf"(?:\s\s+|(?<=DAY) |(?<=NIGHT) ){_NUMBER}\.?$|\s*#[\w.-]+#$")
+_RIGHT_NUMBER = re.compile(  # after one space, only where no name could go on, and not a year
+    rf"(?:\s\s+|(?P<last>\b(?:{_TIME}|LATER|SAME|[CLM]\.[SU]\.)) (?!\d{{4}})){_NUMBER}\.?$"
+    r"|\s*#[\w.-]+#$"
+)
 _PLACE = re.compile(
     rf"(?:{_SHORT_PLACE})(?:[.。:/,]|\s|-(?!\w*[a-z]))|(?:I\.?/E|E\.?/I)\b"
     r"|[内內外]景|[○◯〇]\s*\w|S#\s?\d",
@@ -80,14 +83,14 @@ def split_number(text: str) -> tuple[str, str]:
         return both[1], both[2]
     left = _LEFT_NUMBER.match(text)
     words = text[left.end() :] if left else text
-    return left[1] if left else "", _RIGHT_NUMBER.sub("", words)
+    return left[1] if left else "", _RIGHT_NUMBER.sub(r"\g<last>", words)
 
 
 def without_number(text: str) -> str:
     """Keeps a number that may belong to the name, as in "10 DOWNING STREET"."""
     number, words = split_number(text)
     if number and not (has_both_numbers(text) or names_place(words)):
-        return _RIGHT_NUMBER.sub("", text)
+        return _RIGHT_NUMBER.sub(r"\g<last>", text)
     return words
 
 
