@@ -18,7 +18,6 @@ RATE = Fraction(24000, 1001)
 SAMPLE_RATE = 48000
 # Frames in each shot. Any 512 frames are a whole number of AAC packets, so repeats never drift.
 SHOTS = (96, 53, 171, 38, 154, 262, 71, 118, 61, 44, 205, 83, 131, 49)
-SHORT_SHOTS = (96, 53, 171, 38, 154)
 
 
 def long_video(path: Path, minutes: float, size: tuple[int, int] = (1920, 1080)) -> Path:

@@ -40,10 +40,6 @@ class Axis:
     def seconds_per_pixel(self) -> float:
         return (self.end - self.start) / max(1.0, self.right - self.left)
 
-    @property
-    def zoomed(self) -> bool:
-        return self.end - self.start < self.total * 0.999
-
     def x(self, time: float) -> float:
         return self.left + (time - self.start) / self.seconds_per_pixel
 

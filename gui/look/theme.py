@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 from gui.look.style import STYLE
 from resources import ICON
 
-THEMES = ("system", "light", "dark")
 # From Okabe and Ito's palette for colour blindness. Each mark also carries its number.
 TURNING_POINT_COLORS = ("#56b4e9", "#009e73", "#e69f00", "#cc79a7", "#d55e00")
 

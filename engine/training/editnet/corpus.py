@@ -24,10 +24,6 @@ class Article:
     def paragraphs(self) -> list[str]:
         return [line for line in self.text.splitlines() if line.strip()]
 
-    @property
-    def from_cnn(self) -> bool:
-        return "(CNN" in self.text[:200]
-
 
 class _Line(msgspec.Struct):
     article: str

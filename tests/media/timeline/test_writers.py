@@ -9,7 +9,7 @@ from media.timeline import WRITERS, Marker, Shot, build_timeline
 from tests.videos import frame_numbers, make_video
 
 FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
-ADAPTERS = {".otio": "otio_json", ".edl": "cmx_3600", ".xml": "fcp_xml", ".fcpxml": "fcpx_xml"}
+ADAPTERS = {".otio": "otio_json", ".edl": "cmx_3600", ".xml": "fcp_xml"}
 CLIMAX = Marker("Climax", "RED")
 # Edges on a frame, just past one, and on Matroska's rounded times.
 SHOTS = [Shot("A", 0.0, 0.5006), Shot("B", 1.001, 1.46, (CLIMAX,)), Shot("C", 2.0023, 2.961)]
@@ -41,8 +41,7 @@ def plain(tmp_path_factory):
 
 def read_back(timeline, suffix):
     options = {"rate": float(timeline.rate)} if suffix == ".edl" else {}
-    result = otio.adapters.read_from_string(WRITERS[suffix](timeline), ADAPTERS[suffix], **options)
-    return result[0] if suffix == ".fcpxml" else result
+    return otio.adapters.read_from_string(WRITERS[suffix](timeline), ADAPTERS[suffix], **options)
 
 
 @pytest.mark.parametrize("suffix", [".otio", ".edl", ".xml"])
