@@ -9,6 +9,7 @@ from cli.console import LazyGroup
     cls=LazyGroup,
     lazy={
         "csi": "cli.research.summer:evaluate_csi",
+        "summscreen": "cli.research.summer:evaluate_summscreen",
         "tripod": "cli.research.summer:evaluate_tripod",
         "lines": "cli.research.lines:evaluate_lines",
         "cnndm": "cli.research.editnet:evaluate_cnndm",

@@ -1,6 +1,7 @@
 """The paper's Tables 3, 4 and 5 and Figure 5, and the default model, measured on CSI."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from engine.narrative.story import TURNING_POINT_NAMES
 from engine.recap import DEFAULT_SCENES
 from engine.training.csi import ASPECTS, load_csi
 from engine.training.held_out import cross_validate, held_out_models, shipped
-from engine.training.metrics import aspect_hits, attended, f1, mean_and_error, top
+from engine.training.metrics import aspect_hits, attended, chance_f1, f1, mean_and_error, top
 from engine.training.rows import Row, measure, shipped_network
 from engine.training.tuning import Labelled, encode_episodes
 from media.progress import SILENT, Progress
@@ -79,6 +80,7 @@ class CsiTable:
             **{name: partial(self._supervised, name) for name in VARIANTS},
             "general": self._general,
             **{name: partial(self._default, view) for name, view in _DEFAULTS.items()},
+            "shuffled": self._shuffled,
         }
         printed = ("paper_f1", "paper_coverage", "paper_scenes_per_tp")
         return {
@@ -126,6 +128,15 @@ class CsiTable:
         scripts = (as_view(each.script, view) for each in self.episodes)
         return self._summaries(verdict.scores for verdict in map(judge, models, scripts))
 
+    def _shuffled(self) -> Row:
+        """The default recipe, taught and scored on labels dealt at random within each episode."""
+        random = np.random.default_rng(self.seed)
+        episodes = [_relabelled(each, random) for each in self.episodes]
+        models = held_out_models(episodes, ["script"], self.seed, self.progress)
+        pairs = zip(models, episodes, strict=True)
+        row = mean_and_error("f1", (f1(judge(m, e.script).scores, e.labels) for m, e in pairs))
+        return row | {"chance_f1": float(np.mean([chance_f1(e.labels) for e in episodes]))}
+
     def _supervised(self, name: str) -> Row:
         from engine.narrative.network import Summer, Variant
         from engine.training.paper import examples_from, fine_tune
@@ -161,6 +172,13 @@ class CsiTable:
                 found = {a for at in top(scored, DEFAULT_SCENES) for a in each.episode.aspects[at]}
                 shown.append(100 * len(found) / len(wanted))
         return mean_and_error("f1", results) | {"aspects_in_six": mean_and_error("", shown)[""]}
+
+
+def _relabelled(one: Labelled, random: np.random.Generator) -> Labelled:
+    order, episode = random.permutation(len(one.labels)), one.episode
+    labels = tuple(episode.labels[at] for at in order)
+    aspects = tuple(episode.aspects[at] for at in order)
+    return Labelled(replace(episode, labels=labels, aspects=aspects), one.script)
 
 
 def _by_aspect(hits: Sequence[dict[str, list[bool]]]) -> dict[str, Row]:

@@ -13,6 +13,11 @@ def f1(scores: np.ndarray, labels: np.ndarray) -> float:
     return float(200 * labels[chosen].sum() / (len(chosen) + labels.sum()))
 
 
+def chance_f1(labels: np.ndarray) -> float:
+    """What random scores are expected to get."""
+    return f1(labels, np.full(len(labels), labels.mean()))
+
+
 def average_precision(scores: np.ndarray, labels: np.ndarray) -> float:
     """Steadier than F1 on a few episodes, so it is what chooses settings."""
     ranked = labels[np.argsort(-scores, kind="stable")]

@@ -7,7 +7,6 @@ from engine.narrative import tell_story
 from engine.narrative.catalogue import FILES
 from engine.screenplay import read_screenplay
 from engine.training import paper
-from engine.training.story_tables import summscreen_rows
 from tests.engine.training import corpora
 
 
@@ -26,6 +25,7 @@ def test_evaluate_csi_gives_every_row_and_the_plot(storycut, tmp_path):
     rows = rows_of(storycut("evaluate", "csi", corpus, "--json", "--plot", plot))
     assert sum("paper_f1" in row for row in rows.values()) == 16
     assert rows["default"]["f1"] > 80
+    assert rows["shuffled"]["f1"] < 2 * rows["shuffled"]["chance_f1"]
     assert 0 <= rows["summer+P+R"]["coverage"] <= 100
     assert plot.read_bytes().startswith(b"\x89PNG")
 
@@ -42,7 +42,7 @@ def test_evaluate_on_films_and_soaps(storycut, tmp_path):
     assert (rows["teacher"]["pa"], rows["teacher"]["d"]) == (100, 0)
     assert {"ta", "pa", "d", "f1"} <= set(rows["default"])
     soaps = corpora.make_summscreen(tmp_path / "soaps")
-    assert summscreen_rows(soaps, [], "cpu")["default"]["f1"] > 0
+    assert rows_of(storycut("evaluate", "summscreen", soaps, "--json"))["default"]["f1"] > 0
 
 
 def test_train_summer_repeats_from_a_seed(storycut, tmp_path):
