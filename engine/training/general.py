@@ -1,7 +1,6 @@
 """Training the default model's general part, on films and soaps with silver labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -32,9 +31,9 @@ def train_general(
     arrays = {"centre": topics.centre, "topics": topics.directions, "voice": np.mean(voices, 0)}
     for done, view in enumerate(VIEWS):
         progress("Learning from films and soaps", done / len(VIEWS))
-        # Soap transcripts have no action, so they cannot teach what a full script's is worth.
-        stories = films if view == "script" else [*films, *soaps]
-        arrays |= _train_view(stories, view, topics, seed)
+        # Soaps have no action to teach a script's worth, and films outweigh them on transcripts.
+        own_kind = {"script": films, "transcript": soaps}.get(view)
+        arrays |= _train_view(own_kind or [*films, *soaps], films, view, topics, seed)
     return DefaultModel({name: array.astype(np.float32) for name, array in arrays.items()})
 
 
@@ -54,26 +53,29 @@ def _find_topics(stories: Sequence[Silver], seed: int) -> Topics:
 
 
 def _train_view(
-    stories: Sequence[Silver], view: View, topics: Topics, seed: int
+    stories: Sequence[Silver], films: Sequence[Silver], view: View, topics: Topics, seed: int
 ) -> dict[str, np.ndarray]:
-    stories = [replace(story, script=as_view(story.script, view)) for story in stories]
-    blocks = [describe(story.script, view, topics) for story in stories]
-    rows = [side_by_side(each) for each in blocks]
-    widths = {name: block.shape[1] for name, block in blocks[0].items()}
+    """Salience is learnt from `stories`, and turning points from `films`."""
+    scripts = dict.fromkeys(story.script for story in (*stories, *films))
+    blocks = {script: describe(as_view(script, view), view, topics) for script in scripts}
+    widths = {name: block.shape[1] for name, block in blocks[films[0].script].items()}
+    rows = {script: side_by_side(own) for script, own in blocks.items()}
+    taught = [rows[story.script] for story in stories]
     salience = fit_ridge(
-        rows,
+        taught,
         [(story.told - story.told.mean())[:, None] for story in stories],
-        penalties(rows, widths, SALIENCE_FREEDOM),
+        penalties(taught, widths, SALIENCE_FREEDOM),
         lambda at, outputs: average_precision(outputs[:, 0], stories[at].labels),
         seed,
     )
-    films = {at: story.turning for at, story in enumerate(stories) if story.turning is not None}
+    # Salience from a fit that saw the film would look more trustworthy than it is.
+    unseen = {script: own @ salience.weights for script, own in rows.items()}
+    unseen.update(zip((story.script for story in stories), salience.held_out, strict=True))
     turning, place = fit_turning(
-        [rows[at] for at in films],
-        # Salience from a fit that saw the film would look more trustworthy than it is.
-        [salience.held_out[at][:, 0] for at in films],
-        list(films.values()),
-        penalties(rows, widths, TURNING_FREEDOM),
+        [rows[film.script] for film in films],
+        [unseen[film.script][:, 0] for film in films],
+        [film.turning for film in films if film.turning is not None],
+        penalties(list(rows.values()), widths, TURNING_FREEDOM),
     )
     heads = {"salience": salience.weights[:, 0], "turning": turning, "place": place}
     return {f"{view}.{name}": array for name, array in heads.items()}
