@@ -1,10 +1,10 @@
 """The one argument through which long work reports progress and learns of a cancel."""
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from media.errors import Cancelled
 
@@ -54,9 +54,10 @@ def together(
 
     with ThreadPoolExecutor(2) as pool:
         a, b = pool.submit(first, progress_of(0)), pool.submit(second, progress_of(1))
+        steps: list[Future[Any]] = [a, b]
         try:
             while True:
-                done, running = wait([a, b], 0.05, FIRST_EXCEPTION)
+                done, running = wait(steps, 0.05, FIRST_EXCEPTION)
                 for step in done:
                     step.result()
                 if not running:

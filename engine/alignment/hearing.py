@@ -13,7 +13,7 @@ from media.files import fingerprint, watch
 from media.progress import Progress
 from media.subtitles import read_subtitles, subtitles_beside
 
-VERSION = 5  # of everything that is cached here: raise it when a result could change
+VERSION = 6  # of everything that is cached here: raise it when a result could change
 SPARSE = 10  # words a minute: such subtitles only translate signs and foreign lines
 _AFTER_LAST_CUE = 2.0  # seconds assumed where there is no video
 

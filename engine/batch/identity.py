@@ -47,7 +47,8 @@ class NamedFile:
     def keys(self) -> set[object]:
         """Files that can match share a key, so that no file is compared with all others."""
         as_episode = _as_episode(self.identity)
-        return {self.identity.episode or self.identity.title, as_episode.episode or None} - {None}
+        keys = (self.identity.episode or self.identity.title, as_episode.episode or None)
+        return {key for key in keys if key is not None}
 
 
 def identify(path: Path, root: Path) -> NamedFile:

@@ -181,10 +181,10 @@ def _openings(text: str, before: str) -> Iterator[str]:
 def _endings(text: str) -> Iterator[str]:
     yield text
     cuts = {cut.start() for cut in _CLAUSE_END.finditer(text)}
-    for cut in _PHRASE_END.finditer(text):
-        kept = text[: cut.start()]
+    for phrase in _PHRASE_END.finditer(text):
+        kept = text[: phrase.start()]
         if _ENDS_IN_NOUN.search(kept) and not _NEEDS_ITS_SCOPE.search(kept):
-            cuts.add(cut.start())
+            cuts.add(phrase.start())
     for cut in sorted(cuts, reverse=True):
         kept, lost = text[:cut].rstrip(",;"), text[cut:]
         # "did not leave" is not "did not leave because of it"

@@ -1,5 +1,6 @@
 """The networks of Papalampidi et al. (2020). Every row of its Table 4 is one Variant."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -154,10 +155,10 @@ def context_interaction(scenes: Tensor) -> Tensor:
     return torch.cat(before + after, dim=-1)
 
 
-def save_network(path: Path, network: Summer, data: str, settings: dict[str, object]) -> None:
+def save_network(path: Path, network: Summer, data: str, settings: Mapping[str, object]) -> None:
     arrays = {name: value.half().numpy() for name, value in network.state_dict().items()}
     save_weights(
-        path, Weights(PAPER_KIND, arrays, data, settings | {"variant": asdict(network.variant)})
+        path, Weights(PAPER_KIND, arrays, data, {**settings, "variant": asdict(network.variant)})
     )
 
 

@@ -1,6 +1,6 @@
 """The paper's Tables 3, 4 and 5 and Figure 5, and the default model, measured on CSI."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -74,7 +74,7 @@ class CsiTable:
         return encode_episodes(load_csi(self.folder), self.device, self.progress)
 
     def rows(self, only: Sequence[str] = ()) -> dict[str, Row]:
-        rows = {
+        rows: dict[str, Callable[[], Row]] = {
             **{name: partial(self._baseline, name) for name in BASELINES},
             "unsupervised": self._unsupervised,
             **{name: partial(self._supervised, name) for name in VARIANTS},

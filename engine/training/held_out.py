@@ -28,7 +28,8 @@ def cross_validate(
     """For each of `count` episodes, what `fit` made of the episodes outside its fold."""
     if count < 3:
         raise StorycutError("cross-validation needs at least three episodes")
-    folds, models = split(count, FOLDS, seed), {}
+    folds = split(count, FOLDS, seed)
+    models: dict[int, Model] = {}
     for done, fold in enumerate(folds):
         progress(stage, done / len(folds))
         models |= dict.fromkeys(fold.tolist(), fit([at for at in range(count) if at not in fold]))

@@ -55,7 +55,7 @@ def fit_ridge(
         return solve(gram + np.diag(strength * penalty).astype(np.float32), moment, assume_a="pos")
 
     def held_out(strength: float) -> list[np.ndarray]:
-        found = {}
+        found: dict[int, np.ndarray] = {}
         for fold, own_gram, own_moment in zip(folds, grams, moments, strict=True):
             fitted = weights(gram - own_gram, moment - own_moment, strength)
             found |= {i: rows[i] @ fitted for i in fold}

@@ -23,11 +23,10 @@ class DecisionCard(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.text = label(wrap=True)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.buttons = {
-            action: QPushButton(NAMES[action], checkable=True, flat=True) for action in ACTIONS
-        }
+        self.buttons = {action: QPushButton(NAMES[action], flat=True) for action in ACTIONS}
         group = QButtonGroup(self)
         for number, button in enumerate(self.buttons.values()):
+            button.setCheckable(True)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             group.addButton(button, number)
         group.idClicked.connect(self._switch)

@@ -40,9 +40,11 @@ class SummaryView(QWidget):
         self.title, self.tally = OneLine(role="title"), OneLine(role="muted")
         self.source = SourcePane()
         self.source.picked.connect(self._pick_in_source)
-        self._list = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._list = QScrollArea(widgetResizable=True)
+        self._list.setFrameShape(QFrame.Shape.NoFrame)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.length = QSpinBox(maximum=_MOST_SENTENCES, specialValueText="Automatic")
+        self.length = QSpinBox(maximum=_MOST_SENTENCES)
+        self.length.setSpecialValueText("Automatic")
         self.length.setAccessibleName("Sentences in the summary")
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._pause.timeout.connect(self._request_length)
@@ -118,7 +120,8 @@ class SummaryView(QWidget):
         try:
             save_summary(self.summary, path)
         except StorycutError as error:
-            box = QMessageBox(self, icon=QMessageBox.Icon.Warning, windowTitle="Not Saved")
+            box = QMessageBox(self, icon=QMessageBox.Icon.Warning)
+            box.setWindowTitle("Not Saved")
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.setText(wording.sentence(error))
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -25,6 +25,7 @@ from media.speech.whisper import FULL_WINDOW, Whisper, Word, load_whisper
 BATCH = 12
 _SLOWEST = 11  # letters a second
 _SLACK = 1.0  # seconds
+_RETRIES = 2
 
 Window = list[Utterance]
 
@@ -117,11 +118,14 @@ def _hear(
     if stored := store.get([key]).get(key):
         return msgspec.msgpack.decode(stored, type=list[Cue])
     heard = _words(batch, whisper, language, ear.seconds * RATE)
-    # Whisper sometimes skips speech. That is heard again, in the window that it was trained on.
-    missed = (u for u in spoken if _letters(heard[u.start]) < _SLOWEST * (u.seconds - _SLACK))
-    again = _words(list(packed(missed, FULL_WINDOW)), whisper, language, FULL_WINDOW)
-    for start, words in again.items():
-        heard[start] = max(heard[start], words, key=_letters)
+    # Whisper sometimes skips speech, or stops at a new voice. That is heard again, in the window
+    # that it was trained on, and then whatever still has no words at all.
+    missed = [u for u in spoken if _letters(heard[u.start]) < _SLOWEST * (u.seconds - _SLACK)]
+    for _ in range(_RETRIES):
+        again = _words(list(packed(missed, FULL_WINDOW)), whisper, language, FULL_WINDOW)
+        for start, words in again.items():
+            heard[start] = max(heard[start], words, key=_letters)
+        missed = [utterance for utterance in missed if not heard[utterance.start]]
     cues = cues_of((utterance, heard[utterance.start]) for utterance in spoken)
     store.put({key: msgspec.msgpack.encode(cues)})
     return cues

@@ -78,5 +78,5 @@ def _voice(name: str) -> Any:
     from huggingface_hub import hf_hub_download
     from piper import PiperVoice
 
-    files = (hf_hub_download("rhasspy/piper-voices", file) for file in (name, f"{name}.json"))
-    return PiperVoice.load(*files)
+    model, config = (hf_hub_download("rhasspy/piper-voices", f) for f in (name, f"{name}.json"))
+    return PiperVoice.load(model, config)

@@ -131,7 +131,7 @@ def with_intervals(scores: np.ndarray, seed: int) -> dict[str, float]:
     random = np.random.default_rng(seed)
     means = [random.choice(scores, len(scores)).mean(0) for _ in range(_RESAMPLES)]
     low, high = np.percentile(means, [2.5, 97.5], axis=0)
-    row = {}
+    row: dict[str, float] = {}
     for metric, mean, width in zip(METRICS, scores.mean(0), high - low, strict=True):
         row |= {metric: 100 * float(mean), f"{metric}_ci": 50 * float(width)}
     return row
@@ -144,5 +144,5 @@ def _kept(edited: Edited) -> list[str]:
 def _habits(outputs: list[Edited]) -> dict[str, float]:
     actions = [action for edited in outputs for action, _ in edited]
     words = sum(len(text.split()) for edited in outputs for text in _kept(edited))
-    shares = {name: 100 * actions.count(at) / len(actions) for at, name in enumerate(ACTIONS)}
-    return {"words": words / len(outputs), **shares}
+    shares = [100 * actions.count(at) / len(actions) for at in range(len(ACTIONS))]
+    return dict(zip(("words", *ACTIONS), (words / len(outputs), *shares), strict=True))

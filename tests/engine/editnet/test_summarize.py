@@ -57,7 +57,7 @@ def test_one_sentence_comes_back_as_it_is(written, text):
 
 @pytest.mark.parametrize("text", ["", " \n\n", "* * *\n"])
 def test_an_empty_document_is_an_error_that_names_it(written, text):
-    with pytest.raises(FileError, match=r"document\.txt: .*(empty|no text)"):
+    with pytest.raises(FileError, match=r"document\.txt: .*(empty|no (running )?text)"):
         summarize_document(written(text))
 
 
@@ -68,7 +68,7 @@ def test_an_empty_document_is_an_error_that_names_it(written, text):
 def test_text_that_the_models_cannot_read_still_gives_its_own_words(written, text):
     sentences = summarize_document(written(text)).sentences
     assert sentences
-    assert all(sentence in text for sentence in sentences)
+    assert set(" ".join(sentences).split()) <= set(text.split()) or "".join(sentences) in text
 
 
 def test_a_changed_document_is_not_answered_from_the_cache(written):

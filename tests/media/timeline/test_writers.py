@@ -105,7 +105,7 @@ def test_handles_stop_at_the_ends_of_the_file_and_meet_halfway(plain):
     assert clips[1].markers[0].marked_range.start_time.value == 35
 
 
-@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("suffix", ADAPTERS)
 def test_names_stay_text(plain, suffix):
     name = '<b>&"\x00\x1b\n002  AX V C 00:00:00:00 00:00:01:00\u2028'
     timeline = build_timeline(name, plain, [Shot(name, 1, 2)])
@@ -117,8 +117,17 @@ def test_names_stay_text(plain, suffix):
         assert clip.media_reference.target_url.endswith("/R%26D%20%C3%A9%20%231.mp4")
 
 
-@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("suffix", ADAPTERS)
 def test_a_silent_video_has_no_audio_track(tmp_path, suffix):
     make_video(tmp_path / "a.mp4", 2, audio=())
     result = read_back(build_timeline("Recap", tmp_path / "a.mp4", [Shot("A", 0, 1)]), suffix)
     assert [track.kind for track in result.tracks] == ["Video"]
+
+
+def test_fcpxml_keeps_names_as_text_and_a_silent_video_silent(tmp_path):
+    video = make_video(tmp_path / "R&D é.mp4", 2, audio=())
+    timeline = build_timeline("Recap", video, [Shot('<b>&"\x00', 0, 1)])
+    root = ElementTree.fromstring(WRITERS[".fcpxml"](timeline))
+    assert [clip.get("name") for clip in root.find(".//spine")] == ['<b>&"']
+    assert root.find("resources/asset").get("src").endswith("/R%26D%20%C3%A9.mp4")
+    assert root.find("resources/asset").get("hasAudio") != "1"
