@@ -12,13 +12,10 @@ from engine.sources import Sources
 from media.progress import Progress
 
 
-def analyze_episode(sources: Sources, settings: Settings, progress: Progress) -> Analysis:
-    return analyze(sources, settings.model, settings.device, progress)
-
-
 def choose_clips(
-    analysis: Analysis, settings: Settings, progress: Progress
+    sources: Sources, settings: Settings, progress: Progress
 ) -> tuple[Analysis, Recap]:
+    analysis = analyze(sources, settings.model, settings.device, progress)
     return make_recap(analysis, settings.request, progress=progress)
 
 

@@ -24,7 +24,7 @@ from media.subtitles import subtitles_beside
 
 REPORT_NAME = "storycut-report.csv"
 _Writer = Callable[..., Sequence[str] | None]
-_ITEMS_UNDER_WAY = 2  # one for each worker, which also bounds the memory
+_ITEMS_UNDER_WAY = 3  # one for each worker, and one between them so that neither waits
 _NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv")
 
 
@@ -130,11 +130,8 @@ class _Batch:
             return write(outputs[0], self.models, jobs.write_summary, item.document)
         check_request(item.sources, self.settings.request)
         with unchanged(item.paths):
-            analysis = self.models.run(
-                jobs.analyze_episode, item.sources, self.settings, progress=progress
-            )
-            analysis, recap = self.cutter.run(
-                jobs.choose_clips, analysis, self.settings, progress=progress
+            analysis, recap = self.models.run(
+                jobs.choose_clips, item.sources, self.settings, progress=progress
             )
         notes = write(outputs[0], self.cutter, jobs.write_recap, analysis, recap)
         write(outputs[1], self.cutter, jobs.write_project, analysis)
