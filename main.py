@@ -10,7 +10,7 @@ def main() -> None:
     # Installed, the packages sit inside `storycut/` so that they claim no top-level names.
     sys.path.insert(0, str(Path(__file__).parent))
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle NumPy threads would spin
-    gc.set_threshold(20_000)  # imports make many objects and almost no garbage
+    # Leave gc's thresholds alone: only a collection frees PyAV's filter graphs and their buffers.
     from cli.app import app
 
     try:

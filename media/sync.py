@@ -28,6 +28,7 @@ LEAST_GAIN = 4.0
 _SAMPLED_PARTS = 5
 _SAMPLED_STARTS = 6
 _SURELY_SPEECH = 0.9  # buzzes and tunes can pass 0.5
+_LEAST_SPEECH = 1.0  # seconds in a window; a buzz can pass for a syllable
 _STAGE = "Checking the subtitles against the sound"
 
 
@@ -138,7 +139,8 @@ def _rise_near(start: float, sound: Sound) -> float:
 def _is_voiceless(starts: list[float], sound: Sound, duration: float) -> bool:
     times = np.quantile(starts or [0, duration], [0.2, 0.5, 0.8])
     windows = (sound.read(max(0, time - 12), 24) for time in times)
-    return all((speech_activity(samples) > _SURELY_SPEECH).mean() < 0.015 for samples in windows)
+    spoken = ((speech_activity(samples) > _SURELY_SPEECH).sum() for samples in windows)
+    return all(steps * STEP_SECONDS < _LEAST_SPEECH for steps in spoken)
 
 
 def _best_shifts(bursts: list[_Burst], rises: np.ndarray, rate: float) -> tuple[float, np.ndarray]:

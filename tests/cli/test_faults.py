@@ -198,3 +198,20 @@ def test_no_library_keeps_telemetry(empty_home, tmp_path, right):
     env = {"HOME": user, "HF_HUB_CACHE": HF_HUB_CACHE, "STORYCUT_HOME": empty_home}
     assert run_storycut("demo", env=env).returncode == 0
     assert not list(user.iterdir())
+
+
+def test_sound_that_has_been_read_is_let_go():
+    """PyAV's resamplers hold their buffers in cycles, which piled up to gigabytes on a film."""
+    code = """
+import contextlib, gc, main
+with contextlib.suppress(SystemExit):
+    main.main()
+import av, resources
+from media.audio import open_sound
+with open_sound(resources.SAMPLE_VIDEO) as sound:
+    for _ in range(12):
+        sound.read(0, 60)
+print(sum(isinstance(thing, av.filter.Graph) for thing in gc.get_objects()))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code, "--help"], cwd=ROOT)
+    assert int(printed.split()[-1]) < 8
