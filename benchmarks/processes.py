@@ -7,6 +7,7 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -28,11 +29,12 @@ def measure(*command: object, home: Path | None = None, check: bool = True) -> R
     """`home` holds Storycut's cache: a new folder makes a cold run."""
     env = os.environ | ({"STORYCUT_HOME": str(home)} if home else {})
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
-        start, peak = time.perf_counter(), 0
+        start, peak, polls = time.perf_counter(), 0, count()
         process = psutil.Popen(list(map(str, command)), stdout=stdout, stderr=stderr, env=env)
         while process.poll() is None:
-            peak = max(peak, _resident(process))
-            time.sleep(0.05 if time.perf_counter() - start > 1 else 0.01)
+            if next(polls) % 10 == 0:  # finding the children costs a few milliseconds
+                peak = max(peak, _resident(process))
+            time.sleep(0.01)
         seconds = time.perf_counter() - start
         stdout.seek(0)
         stderr.seek(0)

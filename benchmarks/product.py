@@ -194,7 +194,8 @@ def batch_row(run: Run, output: Path) -> dict[str, object]:
     with (output / REPORT_NAME).open(encoding="utf-8-sig") as report:
         states = [row["status"] for row in csv.DictReader(report)]
     counts = {state: states.count(state) for state in ("done", "unchanged", "failed")}
-    return {**counts, "s each": run.seconds / len(states), "MB": round(run.megabytes)}
+    succeeded = len(states) - counts["failed"]
+    return {**counts, "s each": run.seconds / succeeded, "MB": round(run.megabytes)}
 
 
 def season(inputs: Inputs) -> Rows:
@@ -206,7 +207,8 @@ def season(inputs: Inputs) -> Rows:
         recap = (*STORYCUT, "summarize", "-o", folder / "recap.mp4")
         alone = [
             measure(*recap, *arguments(sources), home=folder / str(number))
-            for number, sources in enumerate(episodes[::5])
+            for number, sources in enumerate(episodes)
+            if number not in (4, 9)
         ]
         episodes[4] = Sources(episodes[4].script, broken, episodes[4].subtitles)
         episodes[9] = Sources(inputs.episode().script, episodes[9].video, episodes[9].subtitles)
