@@ -3,7 +3,7 @@
 python -m benchmarks.product DATA WORK_FOLDER [--only PART] [--smartcut PROGRAM]
 
 Cold is an empty Storycut cache, with the models already downloaded. The inputs are made once, in
-WORK_FOLDER, which needs about 10 GB.
+WORK_FOLDER, which needs about 20 GB.
 """
 
 import csv
