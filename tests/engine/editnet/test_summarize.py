@@ -63,12 +63,16 @@ def test_an_empty_document_is_an_error_that_names_it(written, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["桥关闭了。河水上涨了三米。没有人受伤。", "a\n\nb\n\n7\n\n😀 c", "İİ ǅ ½ ² ﬁ. Ⅷ ẞ ́x. _y_ z."],
+    ["桥关闭了。河水上涨了三米。没有人受伤。", "İİ ǅ ½ ² ﬁ. Ⅷ ẞ ́x. _y_ z."],
 )
 def test_text_that_the_models_cannot_read_still_gives_its_own_words(written, text):
     sentences = summarize_document(written(text)).sentences
     assert sentences
-    assert set(" ".join(sentences).split()) <= set(text.split()) or "".join(sentences) in text
+    assert all(sentence in text for sentence in sentences)
+
+
+def test_scraps_with_no_stops_are_joined_without_their_page_number(written):
+    assert summarize_document(written("a\n\nb\n\n7\n\n😀 c")).sentences == ["a b 😀 c"]
 
 
 def test_a_changed_document_is_not_answered_from_the_cache(written):

@@ -50,7 +50,7 @@ def existing(tmp_path):
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("cut")]
 
 
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(st.lists(st.tuples(st.integers(0, 74), st.integers(1, 40)), min_size=1, max_size=4))
 def test_any_ranges_give_exactly_their_frames(reordered, spans):
     spans = [range(first, min(first + count, 75)) for first, count in spans]

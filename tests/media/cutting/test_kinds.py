@@ -158,7 +158,7 @@ def test_cut_is_exact_and_looks_like_its_source(kind, source_of, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("suffix", [".mkv", ".MOV"])
+@pytest.mark.parametrize("suffix", [".mkv", ".mov", ".M4V"])
 @pytest.mark.parametrize(
     "kind", ["h264", "hevc open gop", "anamorphic by container", "rotated", "odd size"]
 )
