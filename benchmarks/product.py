@@ -14,7 +14,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from statistics import median
 
@@ -33,6 +33,7 @@ Rows = dict[str, dict[str, object]]
 _EPISODE_MINUTES = 44
 _LENGTHS = {"six scenes": (), "2:00": ("--duration", "2:00")}
 _SEASON = 4  # episodes
+_SYNOPSIS_SCENES = 80
 _PLAIN_ENCODER = """
 import sys
 from sentence_transformers import SentenceTransformer
@@ -47,7 +48,6 @@ storycut.summarize(*sys.argv[2:], duration=120).export(sys.argv[1])
 """
 _THROUGH_THE_WINDOW = """
 import sys
-from itertools import product
 from pathlib import Path
 from benchmarks.window import app, stall_while_exporting, stall_while_opening
 _, window = app.start()
@@ -156,6 +156,7 @@ def features(sources: Sources, document: Path, folder: Path) -> dict[str, tuple[
     # The script's own action stands in for a synopsis: it costs the same to match and to speak.
     scenes = read_screenplay(sources.script).scenes
     action = (next((e.text for e in s.elements if e.kind == "action"), "") for s in scenes)
+    action = islice(action, 0, None, 1 + len(scenes) // _SYNOPSIS_SCENES)
     (synopsis := folder / "synopsis.txt").write_text("\n\n".join(action), encoding="utf-8")
     return {
         "scenes": (*STORYCUT, "scenes", sources.script),

@@ -24,6 +24,7 @@ BREATH = 0.1  # seconds around a voice; a shorter pause is inside a word
 SAME_PHRASE = 0.35
 AIR = 0.15  # seconds around a cue
 FREE_START = 2.0  # seconds of silent lead-in that are worth a keyframe
+UNSEEN = 0.13  # seconds by which a clip may end before a shot change, if that needs no encoding
 REACTION = 1.2  # seconds held after a big line
 BIG_LINES = 0.2  # of the clips
 NARRATED_LOSS = 0.15  # seconds at each edge
@@ -31,8 +32,9 @@ FILL = (0.96, 0.995)  # of the target; the rest lets each clip be rounded to fra
 
 # Costs. Those of moving and of overlapping are for each second.
 MOVING = 0.6
-MID_SHOT = {-1: 2.2, 1: 1.3}  # for a start, and for an end
+MID_SHOT = {-1: 2.2, 1: 1.5}  # for a start, and for an end
 FREE = {-1: 0.8, 1: 1.1}  # in its place, where the cut needs no encoding
+ENCODING = 0.1  # on a shot change, where it does
 LOSING_AIR = 4.0
 NO_REACTION = 1.5
 FLASHING = 8.0
@@ -155,16 +157,19 @@ def _places(edge: Edge, lookups: Lookups) -> list[Place]:
     last = max([last, *free])
     found = lookups.shot_changes(edge.span(first - FLASH, last + 0.01), edge.span(-FLASH, 0.0))
     cuts = {edge.distance(time): time for time in found}
+    unseen = {at for at in free for cut in cuts if edge.outward > 0 and 0 <= cut - at <= UNSEEN}
 
     def cost(at: float) -> float:
         tight = max(0.0, min(0.0, edge.own + AIR) - at)
-        shot = 0.0 if at in cuts else (FREE if at in free else MID_SHOT)[edge.outward]
+        on_cut = at in cuts or at in unseen
+        shot = 0.0 if on_cut else (FREE if at in free else MID_SHOT)[edge.outward]
         flash = any(1e-3 < at - cut < FLASH - 1e-3 for cut in cuts)
         in_cue = max(0.0, edge.own - at, at - edge.other)
         return (
             MOVING * abs(at - aim)
             + shot
-            + LOSING_AIR * tight * (at not in cuts)
+            + ENCODING * (at in cuts and at not in free)
+            + LOSING_AIR * tight * (not on_cut)
             + FLASHING * flash
             + IN_A_VOICE * any(a < at < b for a, b in voices)
             + LOSING_VOICE * max(0.0, own - BREATH - at)

@@ -32,7 +32,9 @@ def summarize(
     device: str = "auto",
     progress: Progress = SILENT,
     writer: Writer | None = None,
+    revise: Callable[[Analysis], Analysis] = lambda analysis: analysis,
 ) -> Recap:
+    """`revise` adds what the caller knows to the analysis, before anything is chosen."""
     check_request(sources, request)
     if writer and sources.synopsis:
         raise StorycutError("give a synopsis or a writer, not both")
@@ -43,7 +45,7 @@ def summarize(
     if options.music:
         probe_sound(options.music)
     with unchanged(sources.paths):
-        analysis = analyze(sources, model, device, progress)
+        analysis = revise(analyze(sources, model, device, progress))
         if writer:
             analysis = replace(
                 analysis, synopsis=write_synopsis(analysis, request, writer, progress)

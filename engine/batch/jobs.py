@@ -8,11 +8,10 @@ from ...base.progress import Progress
 from ..alignment.model import Alignment
 from ..alignment.repeats import mark_repeats
 from ..alignment.transcripts import settle_subtitles
+from ..analysis import Analysis
 from ..pipeline import analyze, summarize
-from ..project.fitting import with_episode
 from ..recap import Recap
 from ..series import summarize_series
-from ..settling import make_recap
 from ..sources import Sources
 from .model import Item, Settings
 from .seasons import Position
@@ -28,17 +27,16 @@ def choose_clips(
     sources = item.sources
     if sources.subtitles == item.paired_subtitles:
         sources = settle_subtitles(sources, progress)
+
+    def with_repeats(analysis: Analysis) -> Analysis:
+        if len(neighbours) < 2 or not (own := analysis.alignment):
+            return analysis
+        videos, found = zip(*(each or (sources.video, own) for each in neighbours), strict=True)
+        marked = mark_repeats(found, videos, progress)[neighbours.index(None)]
+        return replace(analysis, alignment=marked)
+
     choices = (settings.request, settings.options, settings.model, settings.device)
-    recap = summarize(sources, *choices, progress)
-    episode = recap.episodes[0]
-    if len(neighbours) < 2 or not (own := episode.analysis.alignment):
-        return recap
-    videos, alignments = zip(*(each or (sources.video, own) for each in neighbours), strict=True)
-    marked = mark_repeats(alignments, videos, progress)[neighbours.index(None)]
-    if marked.extras == own.extras:
-        return recap
-    episode = replace(episode, analysis=replace(episode.analysis, alignment=marked))
-    return make_recap(with_episode(recap, episode), progress)
+    return summarize(sources, *choices, progress, revise=with_repeats)
 
 
 def align(sources: Sources, settings: Settings, progress: Progress) -> Alignment | None:

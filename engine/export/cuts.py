@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...base.files import write_text
+from ...base.loaded import unload_models
 from ...base.progress import Progress
 from ...media.cue import SubtitleTrack
 from ...media.cutting import Piece, Range, cut_video
@@ -48,6 +49,7 @@ def write_video(recap: Recap, path: Path, progress: Progress) -> tuple[str, ...]
     with TemporaryDirectory(prefix="storycut-") as folder:
         voices = voice_overs(recap.clips, Path(folder, "recap"), progress, clip_starts(recap))
         how = replace(how, soundtrack=_soundtrack(options, voices))
+        unload_models()  # the codecs need as much memory again
         return cut_video(sources[recap.clips[0].episode], pieces, path, how, progress).notes
 
 

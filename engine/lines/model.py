@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 
 import numpy as np
 
+from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
 from ...media.cue import Cue
 from ..analysis import CueTag
@@ -25,7 +26,7 @@ def predict(
 ) -> tuple[tuple[float, ...], tuple[CueTag, ...]]:
     """As `Analysis.cue_scores` and `cue_tags`. There must be a cue."""
     tokens = tokenize(cues, backbone, progress)
-    tagger = _shipped(backbone)
+    tagger = loaded(backbone, partial(_shipped, backbone))
     logits = tagger.logits(tokens, device, progress)
     weight, bias = tagger.arrays["context.weight"], tagger.arrays["context.bias"]
     chances = sigmoid(context_features(cues, tokens, logits) @ weight + bias).round(4).tolist()
@@ -35,7 +36,6 @@ def predict(
     return scores, tuple(map(CueTag, opens, closes, keywords, quoted))
 
 
-@cache
 def _shipped(backbone: Backbone) -> LoadedTagger:
     return LoadedTagger(backbone, load_weights(backbone.weights, KIND).arrays)
 

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from ...base.hub import model_folder
+from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
 from ...media.cue import Cue
 from .backbones import ENGLISH, WINDOW, Backbone
@@ -54,7 +54,8 @@ class Tokens:
 
 def tokenize(cues: Sequence[Cue], backbone: Backbone, progress: Progress = SILENT) -> Tokens:
     """There must be a cue."""
-    tokenizer = _tokenizer(model_folder(backbone.tokenizer_repo, ["tokenizer.json"], progress))
+    folder = model_folder(backbone.tokenizer_repo, ["tokenizer.json"], progress)
+    tokenizer = loaded(("tokenizer", folder), lambda: _tokenizer(folder))
     texts = [cue.text[:_MOST_CHARACTERS] for cue in cues]
     blank = tokenizer.encode(".", add_special_tokens=False)
     rows = [row or blank for row in tokenizer.encode_batch(texts, add_special_tokens=False)]
@@ -143,7 +144,6 @@ def _continues(piece: str, backbone: Backbone) -> bool:
     return piece.startswith("##") if backbone == ENGLISH else piece.isalpha() and piece < _UNSPACED
 
 
-@cache
 def _tokenizer(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()

@@ -10,6 +10,7 @@ import numpy as np
 from ...base import cache
 from ...base.device import run_on
 from ...base.hub import revision
+from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
 from .catalogue import ENCODER
 
@@ -26,7 +27,6 @@ class _Backend(Protocol):
     def batches(self, sentences: Sequence[str]) -> Iterator[tuple[Sequence[int], np.ndarray]]: ...
 
 
-_backends: dict[str, _Backend] = {}
 _lock = Lock()  # a second thread waits, then finds what the first has cached
 
 
@@ -61,7 +61,8 @@ def _compute(sentences: Sequence[str], device: str, progress: Progress) -> np.nd
     vectors = np.empty((len(sentences), DIMENSIONS), np.float32)
     progress(_STAGE, 0.0)
     done = 0
-    for positions, batch in _backend(device, progress).batches(sentences):
+    backend = loaded((ENCODER, device), partial(_backend, device, progress))
+    for positions, batch in backend.batches(sentences):
         vectors[positions] = batch
         done += len(positions)
         progress(_STAGE, done / len(sentences))
@@ -69,13 +70,10 @@ def _compute(sentences: Sequence[str], device: str, progress: Progress) -> np.nd
 
 
 def _backend(device: str, progress: Progress) -> _Backend:
-    if device not in _backends:
-        if device == "cpu":
-            from .cpu_encoder import CpuEncoder
+    if device == "cpu":
+        from .cpu_encoder import CpuEncoder
 
-            _backends[device] = CpuEncoder(MAX_TOKENS, progress)
-        else:
-            from .torch_encoder import TorchEncoder
+        return CpuEncoder(MAX_TOKENS, progress)
+    from .torch_encoder import TorchEncoder
 
-            _backends[device] = TorchEncoder(device, MAX_TOKENS, progress)
-    return _backends[device]
+    return TorchEncoder(device, MAX_TOKENS, progress)

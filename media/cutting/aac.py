@@ -34,7 +34,10 @@ def configure(encoder: av.AudioCodecContext, sound: SoundFormat) -> None:
     encoder.sample_rate, encoder.layout, encoder.format = sound.rate, sound.layout, "fltp"
     encoder.bit_rate = min(sound.rate, 48000) * 2 * min(sound.channels, 2 + sound.channels // 2)
     encoder.flags |= Flags.global_header
-    encoder.options = {"aac_pns": "0", "aac_is": "0"}  # tricks for low bit rates
+    # The fast coder takes a fifth of the time on surround, and is as close on real sound. But it
+    # loses up to 1 dB of a loud, pure, low tone, and on stereo it would save little.
+    coder = {"aac_coder": "fast"} if sound.channels > 2 else {}
+    encoder.options = coder | {"aac_pns": "0", "aac_is": "0"}  # tricks for low bit rates
 
 
 def open_encoder(sound: SoundFormat) -> av.AudioCodecContext:

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import ctranslate2
@@ -12,6 +12,7 @@ import numpy as np
 from ...base.errors import StorycutError
 from ...base.folders import cache_folder
 from ...base.hub import model_folder, revision
+from ...base.loaded import loaded
 from ...base.onnx import thread_count
 from ...base.progress import Progress
 from .whisper import FILES, HOP, Word, load_tokenizer, most_tokens, spectrogram, timed_words
@@ -71,10 +72,10 @@ def _token_times(path: list[tuple[int, int]], tokens: int) -> list[float]:
 def load_cpu_whisper(repo: str, progress: Progress) -> CpuWhisper:
     folder = converted(repo, progress)
     try:
-        return _loaded(folder)
+        return loaded(folder, partial(CpuWhisper, folder))
     except Exception:  # damaged in the cache; tokenizers raises nothing more particular
         shutil.rmtree(folder, ignore_errors=True)
-    return _loaded(converted(repo, progress))
+    return loaded(folder, partial(CpuWhisper, converted(repo, progress)))
 
 
 def converted(repo: str, progress: Progress) -> Path:
@@ -86,9 +87,6 @@ def converted(repo: str, progress: Progress) -> Path:
         for other in set(folder.parent.glob(f"{name}-*")) - {folder}:
             shutil.rmtree(other, ignore_errors=True)
     return folder
-
-
-_loaded = cache(CpuWhisper)
 
 
 def _convert(repo: str, folder: Path, progress: Progress) -> None:

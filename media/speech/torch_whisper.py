@@ -4,7 +4,6 @@ CTranslate2 would need a CUDA of its own, which is not the one that torch brings
 """
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ import torch
 import transformers
 
 from ...base.hub import model_folder
+from ...base.loaded import loaded
 from ...base.progress import Progress
 from .whisper import (
     FILES,
@@ -78,7 +78,5 @@ class TorchWhisper:
 
 
 def load_torch_whisper(repo: str, device: str, progress: Progress) -> TorchWhisper:
-    return _loaded(model_folder(repo, FILES, progress), device)
-
-
-_loaded = cache(TorchWhisper)
+    folder = model_folder(repo, FILES, progress)
+    return loaded((folder, device), lambda: TorchWhisper(folder, device))

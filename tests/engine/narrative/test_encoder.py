@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from storycut.base import device
+from storycut.base import device, loaded
 from storycut.base.errors import Cancelled
 from storycut.base.progress import SILENT, Progress
 from storycut.engine.narrative import encoder
@@ -48,7 +48,7 @@ def test_a_full_graphics_card_falls_back_to_the_cpu(empty_home, monkeypatch):
     monkeypatch.setattr(device, "has_gpu_driver", lambda: True)
     monkeypatch.setattr(encoder, "run_on", runtime.run)
     monkeypatch.setattr(encoder, "_CPU_SECONDS", 1)
-    monkeypatch.setitem(encoder._backends, "cuda", Full())
+    monkeypatch.setitem(loaded._models, (encoder.ENCODER, "cuda"), Full())
     vectors = encode(LINES, "auto")
     assert runtime.failed
     assert vectors[0] @ vectors[1] > 0.4
