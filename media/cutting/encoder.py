@@ -3,7 +3,7 @@
 import math
 import struct
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import av
@@ -23,8 +23,8 @@ def encode(
 ) -> Iterator[av.Packet]:
     """The frames' packets, which must all go with `header`.
 
-    At a join, x264 runs at a fixed quantizer, which spares it the analysis that takes a third
-    of its time. It reports each frame's error, and starts again finer from one that falls short.
+    A join is encoded at a fixed quantizer, which spares the analysis that takes a third of the
+    time. It starts again finer from any frame that falls short of the floor.
     """
     again: deque[Timed] = deque()
     while True:
@@ -32,10 +32,11 @@ def encode(
         if (encoder.extradata or b"") != header:
             raise CannotCopy
         sent: deque[Timed] = deque()
+        error_of = _decoded_error(header) if encoding.codec == "hevc" else _reported_error
         for packet in _packets(encoder, encoding, _refilled(again, frames), sent):
-            if (finer := _finer(encoding, packet)) is not None:
-                break
             if sent:
+                if finer := _finer(encoding, error_of(packet, sent[0][1])):
+                    break
                 sent.popleft()
             yield packet
         else:
@@ -67,15 +68,40 @@ def _packets(
     yield from packets
 
 
-def _finer(encoding: Encoding, packet: av.Packet) -> Encoding | None:
-    """The encoding to try instead, if this packet's frame is too far from the original."""
-    if encoding.quantizer is None or encoding.quantizer <= FINEST_QUANTIZER:
-        return None
-    stats = bytes(packet.get_sidedata("quality_stats"))
-    squared_error = struct.unpack_from("<Q", stats, 8)[0] if len(stats) >= 16 else 0
+def _finer(encoding: Encoding, squared_error: float) -> Encoding | None:
+    """The encoding to try instead, if a frame with this error is too far from the original."""
+    assert encoding.quantizer is not None
     peak = (2**encoding.depth - 1) ** 2 * encoding.width * encoding.height
     shortfall = MIN_PSNR - 10 * math.log10(peak / max(squared_error, 1))
-    if shortfall <= 0:
+    if shortfall <= 0 or encoding.quantizer <= FINEST_QUANTIZER:
         return None
-    steps = 1 + math.ceil(shortfall / 0.6)  # each is worth about that many dB
+    steps = 1 + math.ceil(shortfall / 0.75)  # each is worth about that many dB
     return replace(encoding, quantizer=max(FINEST_QUANTIZER, encoding.quantizer - steps))
+
+
+def _reported_error(packet: av.Packet, original: av.VideoFrame) -> float:
+    stats = bytes(packet.get_sidedata("quality_stats"))
+    return struct.unpack_from("<Q", stats, 8)[0] if len(stats) >= 16 else 0
+
+
+def _decoded_error(header: bytes) -> Callable[[av.Packet, av.VideoFrame], float]:
+    """For x265, which reports none. Nothing is reordered, so each packet gives its own frame."""
+    import numpy as np
+
+    decoder = av.CodecContext.create("hevc", "r")
+    decoder.extradata, decoder.thread_count = header, 1
+
+    def luma(frame: av.VideoFrame) -> np.ndarray:
+        kind = np.int16 if frame.format.components[0].bits > 8 else np.uint8
+        rows = np.frombuffer(memoryview(frame.planes[0]), kind).reshape(frame.height, -1)
+        return rows[:, : frame.width]
+
+    def error(packet: av.Packet, original: av.VideoFrame) -> float:
+        with encoder_errors():
+            decoded = decoder.decode(packet)
+        if len(decoded) != 1:
+            raise CannotCopy
+        difference = np.subtract(luma(decoded[0]), luma(original), dtype=np.int16)
+        return float(np.einsum("ij,ij->i", difference, difference, dtype=np.float32).sum())
+
+    return error

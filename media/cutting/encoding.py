@@ -21,7 +21,7 @@ from .parameter_sets import ParameterSets
 LIMITED_RANGE, FULL_RANGE, BT709 = 1, 2, 1
 _FEW_FRAMES = {"bframes": 0, "rc-lookahead": 0}  # x265 takes 200 MB for each 4K frame that it holds
 _SOFTWARE = {"h264": "libx264", "hevc": "libx265"}
-JOIN_QUANTIZER = 21  # x264's at 8 bits: about 47 dB on a grainy film
+JOIN_QUANTIZER = 21  # at 8 bits: about 47 dB on a film with light grain
 
 
 class EncoderError(StorycutError):
@@ -55,8 +55,9 @@ class Encoding:
     deinterlace: bool = False
     dolby_vision: bool = False
     hardware: str | None = None  # a key of HARDWARE
-    quantizer: int | None = None  # x264's, where it is fixed
-    profile: str = ""  # these three describe a source
+    quantizer: int | None = None  # where it is fixed
+    profile: str = ""  # these four describe a source
+    coded_size: tuple[int, int] = (0, 0)  # with the padding to whole blocks
     level: int = 0
     reordering: int = 0
     ids: dict[int, int] = field(default_factory=dict)  # of its parameter sets, beside a source's
@@ -108,7 +109,9 @@ class Encoding:
                 encoder.flags |= Flags.interlaced_dct
         text = ":".join(f"{name}={value}" for name, value in parameters.items())
         own = {} if self.hardware else {f"{self.encoder_name.removeprefix('lib')}-params": text}
-        if self.quantizer is not None:
+        if self.quantizer is not None and self.codec == "hevc":
+            own["qp"] = str(self.quantizer)
+        elif self.quantizer is not None:
             own["qp"] = str(self.quantizer + 6 * (self.depth - 8))
             encoder.flags |= Flags.psnr
         encoder.options = self.options | own
@@ -133,6 +136,7 @@ def source_encoding(reader: Reader, info: VideoInfo) -> Encoding:
         options={},
         parameters={},
         profile=decoder.profile or "",
+        coded_size=(decoder.coded_width, decoder.coded_height),
         level=decoder.level,
         reordering=decoder.reorder_depth,
     )
@@ -154,12 +158,14 @@ def matching_encoding(source: Encoding, sets: ParameterSets) -> Encoding:
     if source.pixel_format not in (known.name for known in formats):
         raise CannotCopy
     ids, options = sets.free_ids(), {"preset": "ultrafast"}
+    joining = replace(source, options=options, ids=ids, quantizer=JOIN_QUANTIZER)
     if source.codec == "hevc":
-        parameters = source.parameters | _FEW_FRAMES | {"open-gop": 0, "qp": 17}
-        # Less searching: a third faster, and still near 50 dB on a grainy film.
-        parameters |= {"rskip": 2, "rskip-edge-threshold": 100, "max-merge": 1, "psy-rd": 0}
-        parameters["min-cu-size"] = 8 if source.height % 16 or source.width % 16 else 16
-        return replace(source, options=options, parameters=parameters, ids=ids)
+        parameters = source.parameters | _FEW_FRAMES | {"open-gop": 0, "ipratio": 1.1}
+        # Less searching: twice as fast, for 1 dB.
+        parameters |= {"rd": 1, "rskip": 2, "rskip-edge-threshold": 100, "splitrd-skip": 1}
+        parameters |= {"max-merge": 1, "psy-rd": 0, "min-cu-size": _smallest_block(source)}
+        parameters |= {"ctu": 64} if min(source.width, source.height) > 64 else {}
+        return replace(joining, parameters=parameters)
     # As much reordering as the source has: some decoders drop a frame when it grows midway.
     reordering = 0 if "Baseline" in source.profile else source.reordering
     parameters = {
@@ -175,11 +181,17 @@ def matching_encoding(source: Encoding, sets: ParameterSets) -> Encoding:
         "8x8dct": int("High" in source.profile),
         "cabac": int(source.profile == "Main" and not reordering),
     }
-    if source.level > 9:
-        options["level"] = str(source.level)
-    return replace(
-        source, options=options, parameters=parameters, ids=ids, quantizer=JOIN_QUANTIZER
-    )
+    level = {"level": str(source.level)} if source.level > 9 else {}
+    return replace(joining, options=options | level, parameters=parameters)
+
+
+def _smallest_block(source: Encoding) -> int:
+    """The largest that pads the picture as the source's does. A keyframe at 8 takes 7x as long."""
+    for block in (32, 16):
+        padded = tuple(side + -side % block for side in (source.width, source.height))
+        if padded == source.coded_size:
+            return block
+    return 8
 
 
 def plain_encodings(source: Encoding, info: VideoInfo, height: int | None) -> list[Encoding]:

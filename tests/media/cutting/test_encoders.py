@@ -15,29 +15,31 @@ def lumas(path):
 
 
 @pytest.mark.parametrize("depth", ["yuv420p", "yuv420p10le"])
-def test_every_frame_of_a_join_keeps_46_db_however_grainy(depth, tmp_path):
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_every_frame_of_a_join_keeps_46_db_however_grainy(codec, depth, tmp_path):
     grain = "testsrc2=s=160x96:d=3,noise=alls=40:allf=t:enable='gt(t,1)'"
     source, output = tmp_path / "a.mp4", tmp_path / "cut.mp4"
-    ffmpeg(
-        "-f",
-        "lavfi",
-        "-i",
-        grain,
-        "-pix_fmt",
-        depth,
-        "-crf",
-        14,
-        "-g",
-        50,
-        "-sc_threshold",
-        0,
-        source,
-    )
+    closed = ("-sc_threshold", 0, "-x265-params", "scenecut=0:open-gop=0:log-level=none")
+    coding = ("-c:v", codec, "-pix_fmt", depth, "-crf", 14, "-g", 50, *closed)
+    ffmpeg("-f", "lavfi", "-i", grain, *coding, source)
     report = cut_video(source, [Range(0.4, 3)], output)
     assert (report.encoded_frames, report.copied_frames) == (40, 25)
     errors = ((lumas(source)[10:] - lumas(output)) ** 2).mean(axis=(1, 2))
     assert 46 <= 10 * np.log10(1023**2 / errors.max()) < 52
     assert decoder_errors(output) == ""
+
+
+@pytest.mark.parametrize(("block", "coded"), [(8, (168, 104)), (16, (176, 112)), (32, (192, 128))])
+def test_an_hevc_join_is_padded_as_its_source_is(block, coded, tmp_path):
+    source, output = tmp_path / "a.mp4", tmp_path / "cut.mp4"
+    coding = ("-c:v", "libx265", "-x265-params", f"min-cu-size={block}:keyint=25:log-level=none")
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=s=168x100:d=3", *coding, source)
+    report = cut_video(source, [Range(0.4, 3)], output)
+    assert report.encoded_frames and report.copied_frames
+    with av.open(output) as container:
+        decoder = container.streams.video[0].codec_context
+        sizes = {(decoder.coded_width, decoder.coded_height) for _ in container.decode(video=0)}
+    assert sizes == {coded}
 
 
 @pytest.mark.parametrize("listed", [False, True])
