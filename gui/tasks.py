@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ..base.errors import FileError, StorycutError
 from ..base.files import check_readable, digest, overwriting
+from ..base.loaded import unload_models
 from ..base.progress import Progress
 from ..engine import series, synopsis
 from ..engine.analysis import Analysis
@@ -161,6 +162,7 @@ def analyze(
 
     digests = links.digests_of(sources)
     analysis = pipeline.analyze(sources, model, device, progress, on_screenplay, on_story)
+    unload_models()  # this process now waits, while the others decode and cut
     return Episode(analysis, name=name, digests=digests)
 
 
@@ -214,7 +216,9 @@ def summarize_series(
     notes: Sequence[str],
     progress: Progress,
 ) -> Recap:
-    return series.summarize_series(show, request, options, model, device, progress, earlier, notes)
+    recap = series.summarize_series(show, request, options, model, device, progress, earlier, notes)
+    unload_models()
+    return recap
 
 
 def characters(recap: Recap, progress: Progress) -> list[str]:

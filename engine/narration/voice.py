@@ -3,15 +3,15 @@
 import io
 import wave
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 from ...base import hub
 from ...base.cache import code_digest, key_of, remember
 from ...base.errors import StorycutError
 from ...base.files import atomic_write
+from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
 from ...media.language import is_english
 from ...media.soundtrack import VoiceOver
@@ -61,9 +61,10 @@ def voice_overs(
 
 def _speak(text: str, seconds: float, progress: Progress) -> bytes:
     """As a WAV file of at most this length."""
-    from piper import SynthesisConfig
+    from piper import PiperVoice, SynthesisConfig
 
-    voice = _load(hub.model_folder(_REPOSITORY, [_VOICE, f"{_VOICE}.json"], progress) / _VOICE)
+    model = hub.model_folder(_REPOSITORY, [_VOICE, f"{_VOICE}.json"], progress) / _VOICE
+    voice = loaded(model, partial(PiperVoice.load, model))
     rate, pace = voice.config.sample_rate, 1.0
     words = text.replace("[", "(").replace("]", ")")  # Piper reads [[...]] as phonemes
     for _ in range(_TRIES):
@@ -78,10 +79,3 @@ def _speak(text: str, seconds: float, progress: Progress) -> bytes:
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes(samples[: 2 * int(seconds * rate)])
     return buffer.getvalue()
-
-
-@cache
-def _load(model: Path) -> Any:
-    from piper import PiperVoice
-
-    return PiperVoice.load(model)

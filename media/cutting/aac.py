@@ -13,6 +13,7 @@ from .samples import SoundFormat
 _RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000)
 # AAC can describe other layouts too, but few players understand those.
 _LAYOUTS = {"mono": 1, "stereo": 2, "3.0": 3, "4.0": 4, "5.0": 5, "5.1": 6, "7.1": 8}
+_SURROUND_QUALITY = 160  # fills about the bit rate, when every channel is in use
 
 Slots = Callable[[int], bytes]  # the packet in each slot
 
@@ -34,10 +35,13 @@ def configure(encoder: av.AudioCodecContext, sound: SoundFormat) -> None:
     encoder.sample_rate, encoder.layout, encoder.format = sound.rate, sound.layout, "fltp"
     encoder.bit_rate = min(sound.rate, 48000) * 2 * min(sound.channels, 2 + sound.channels // 2)
     encoder.flags |= Flags.global_header
-    # The fast coder takes a fifth of the time on surround, and is as close on real sound. But it
-    # loses up to 1 dB of a loud, pure, low tone, and on stereo it would save little.
-    coder = {"aac_coder": "fast"} if sound.channels > 2 else {}
-    encoder.options = coder | {"aac_pns": "0", "aac_is": "0"}  # tricks for low bit rates
+    options = {"aac_pns": "0", "aac_is": "0"}  # tricks for low bit rates
+    if sound.channels > 2:
+        # The fast coder takes a fifth of the time here, and is as close on real sound. But it loses
+        # up to 1 dB of a loud, pure, low tone. At a fixed quality it codes each packet only once.
+        encoder.flags |= Flags.qscale
+        options |= {"aac_coder": "fast", "global_quality": str(_SURROUND_QUALITY)}
+    encoder.options = options
 
 
 def open_encoder(sound: SoundFormat) -> av.AudioCodecContext:
