@@ -14,8 +14,10 @@ from .errors import Cancelled, StorycutError
 
 T = TypeVar("T")
 DEVICES = ("auto", "cpu", "cuda", "mps")
-_IMPORT_SECONDS = 6.0  # for a GPU build of the library
-_START_SECONDS = 3.0  # for the driver to start, and the first model to reach the card
+# Twice what a fast server took, for torch and the driver: most disks are slower.
+_IMPORT_SECONDS = {"torch": 3.0, "transformers": 6.0}
+_START_SECONDS = 1.0  # for the driver to start, and the first model to reach the card
+_MOST_SECONDS = _START_SECONDS + sum(_IMPORT_SECONDS.values())
 _LEAST_SECONDS = 0.2  # less is done before a batch has been there and back
 
 log = logging.getLogger(__name__)
@@ -23,21 +25,23 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Runtime:
-    """A library that runs models, and how it has fared on the GPU in this process."""
+    """How the GPU has fared in this process."""
 
-    module: str
-    find_gpu: Callable[[], str | None]  # raises if there is one that the library cannot use
+    find_gpu: Callable[[], str | None]  # raises if there is one that torch cannot use
     started: bool = False
     failed: bool = False
     cpu_seconds: float = 0.0
 
-    def run(self, choice: str, work: Callable[[str], T], cpu_seconds: float) -> T:
+    def run(
+        self, choice: str, work: Callable[[str], T], cpu_seconds: float, needs: str = "torch"
+    ) -> T:
         """`work(device)` on "cuda", "mps" or "cpu", for a `choice` among DEVICES.
 
-        `cpu_seconds` is about how long a CPU would take. With "auto", work that fails on the GPU
-        is done again on the CPU, so it should load its own model and leave nothing half done.
+        `cpu_seconds` is about how long a CPU would take, and `needs` is the library that a GPU
+        would have to import. With "auto", work that fails on the GPU is done again on the CPU, so
+        it should load its own model and leave nothing half done.
         """
-        device = self.choose(choice, cpu_seconds)
+        device = self.choose(choice, cpu_seconds, needs)
         if device == "cpu":
             return work(device)
         try:
@@ -52,12 +56,12 @@ class Runtime:
         self._give_up(choice, failure)
         return result
 
-    def choose(self, choice: str, cpu_seconds: float = float("inf")) -> str:
+    def choose(self, choice: str, cpu_seconds: float = float("inf"), needs: str = "torch") -> str:
         """The device for work that cannot be started again, such as training."""
         if choice not in DEVICES:
             raise StorycutError(f"there is no device {choice!r}; choose {', '.join(DEVICES)}")
-        if choice == "cpu" or (choice == "auto" and not self._worth_a_gpu(cpu_seconds)):
-            self.cpu_seconds += min(cpu_seconds, _IMPORT_SECONDS + _START_SECONDS)
+        if choice == "cpu" or (choice == "auto" and not self._worth_a_gpu(cpu_seconds, needs)):
+            self.cpu_seconds += min(cpu_seconds, _MOST_SECONDS)
             return "cpu"
         try:
             gpu = self.find_gpu() if has_gpu_driver() else None
@@ -69,12 +73,12 @@ class Runtime:
         self.started = gpu is not None
         return gpu or "cpu"
 
-    def _worth_a_gpu(self, cpu_seconds: float) -> bool:
+    def _worth_a_gpu(self, cpu_seconds: float, needs: str) -> bool:
         if self.failed or cpu_seconds < _LEAST_SECONDS:
             return False
-        start = _START_SECONDS + _IMPORT_SECONDS * (self.module not in sys.modules)
+        imports = sum(_IMPORT_SECONDS[name] for name in {"torch", needs} if name not in sys.modules)
         # A long run of small jobs, as in a batch, is likely to go on.
-        return self.started or cpu_seconds + self.cpu_seconds / 4 > start
+        return cpu_seconds + self.cpu_seconds / 4 > imports + _START_SECONDS * (not self.started)
 
     def _give_up(self, choice: str, error: Exception) -> None:
         cause = _cause(error)
@@ -117,7 +121,7 @@ def _torch_gpu() -> str | None:
     return gpu
 
 
-_torch = Runtime("torch", _torch_gpu)
+_torch = Runtime(_torch_gpu)
 run_on = _torch.run
 resolve_device = _torch.choose
 

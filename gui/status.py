@@ -64,7 +64,7 @@ class StatusBar(QStatusBar):
         self._session.models.start(
             tasks.device_in_use,
             self._session.preferences.device,
-            done=lambda device: self._name_device(DEVICE_NAMES[device]),
+            done=lambda device: self._name_device(DEVICE_NAMES.get(device, "GPU for long jobs")),
             failed=lambda error: self._name_device("unavailable", sentence(error)),
         )
 

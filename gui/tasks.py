@@ -278,9 +278,10 @@ def summarize(path: Path, wishes: dict[str, Any], device: str, progress: Progres
 
 
 def device_in_use(choice: str, progress: Progress) -> str:
-    from ..base.device import resolve_device
+    """Stays "auto" where there may be a card: finding out would cost seconds and a gigabyte."""
+    from ..base.device import has_gpu_driver, resolve_device
 
-    return resolve_device(choice)
+    return choice if choice == "auto" and has_gpu_driver() else resolve_device(choice)
 
 
 def plan_batch(folder: Path, progress: Progress) -> object:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ..documents.prose import Body
     from .outline import Outline
 
-_CPU_SECONDS_A_CHARACTER = 2e-4  # of news
+_CPU_SECONDS_A_CHARACTER = 1e-4  # of news
 _CPU_SECONDS_A_PICK = 0.06  # in a longer document
 
 
@@ -128,7 +128,8 @@ def _decide(
     is_short = outline.characters <= ARTICLE_CHARACTERS
     if kind == "news" and is_short and length.estimate <= ARTICLE_SUMMARY_SENTENCES:
         work = partial(_edit_news, outline, settings, progress)
-        return run_on(settings.device, work, _CPU_SECONDS_A_CHARACTER * outline.characters)
+        seconds = _CPU_SECONDS_A_CHARACTER * outline.characters
+        return run_on(settings.device, work, seconds, "transformers")
     length = length if length.estimate else default_length(outline.characters)
     work = partial(
         _edit_whole, outline, "report" if kind == "news" else kind, length, settings, progress

@@ -44,7 +44,8 @@ def encode(
             chunk = missing[start : start + _CHUNK]
             part = progress.part(start / len(missing), (start + len(chunk)) / len(missing))
             seconds = _CPU_SECONDS * sum(map(len, missing[start:]))
-            vectors = run_on(device, partial(_compute, chunk, progress=part), seconds)
+            work = partial(_compute, chunk, progress=part)
+            vectors = run_on(device, work, seconds, "transformers")
             vectors = vectors.astype("<f2")  # as stored, so that a first run and a cached one agree
             fresh = {keys[text]: row.tobytes() for text, row in zip(chunk, vectors, strict=True)}
             cache.put_many(fresh)

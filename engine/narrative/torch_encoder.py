@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import transformers
 from sentence_transformers import SentenceTransformer
 
 from ...base.hub import model_folder
@@ -26,6 +27,7 @@ _BATCH = 512
 class TorchEncoder:
     def __init__(self, device: str, max_tokens: int, progress: Progress) -> None:
         folder = model_folder(ENCODER, _FILES, progress)
+        transformers.logging.disable_progress_bar()
         self.model = SentenceTransformer(str(folder), device=device, local_files_only=True)
         self.model.max_seq_length = max_tokens
         if device != "cpu":

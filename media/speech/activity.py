@@ -1,5 +1,6 @@
 """When somebody is speaking, by the Silero model that faster-whisper ships."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base.onnx import open_session
+from ...base.onnx import open_session, thread_count
 from ..audio import RATE
 
 STEP = 512  # samples for each probability
@@ -42,15 +43,20 @@ def faint_speech_activity(samples: np.ndarray) -> np.ndarray:
     After a long stretch of music the model stays deaf to the first words, so it starts afresh
     every few seconds, with the sound brought to the level of speech.
     """
-    activity = np.zeros(len(samples) // STEP, np.float32)
-    windows = _windows(samples) if len(activity) else samples
-    for start in range(0, len(activity), _RESTART):
-        part = windows[start : start + _RESTART]
-        if (level := float(part.std())) > _INAUDIBLE:
-            gain = np.float32(min(_SPEECH_LEVEL / level, _MOST_GAIN))
-            inputs = {"input": part * gain, "h": _NO_STATE, "c": _NO_STATE}
-            activity[start : start + _RESTART] = _model().run(None, inputs)[0].ravel()
-    return activity
+    steps = len(samples) // STEP
+    if not steps:
+        return np.zeros(0, np.float32)
+    model = _model()
+
+    def afresh(part: np.ndarray) -> np.ndarray:
+        if (level := float(part.std())) <= _INAUDIBLE:
+            return np.zeros(len(part), np.float32)
+        gain = np.float32(min(_SPEECH_LEVEL / level, _MOST_GAIN))
+        return model.run(None, {"input": part * gain, "h": _NO_STATE, "c": _NO_STATE})[0].ravel()
+
+    parts = np.split(_windows(samples), range(_RESTART, steps, _RESTART))
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return np.concatenate(list(pool.map(afresh, parts)))
 
 
 def _windows(samples: np.ndarray) -> np.ndarray:

@@ -15,9 +15,16 @@ from ...base.hub import model_folder, revision
 from ...base.loaded import loaded
 from ...base.onnx import thread_count
 from ...base.progress import Progress
-from .whisper import FILES, HOP, Word, load_tokenizer, most_tokens, spectrogram, timed_words
-
-_SECONDS_PER_POSITION = 0.02
+from .whisper import (
+    FILES,
+    HOP,
+    POSITION_SECONDS,
+    Word,
+    load_tokenizer,
+    most_tokens,
+    spectrogram,
+    timed_words,
+)
 
 
 class CpuWhisper:
@@ -29,10 +36,13 @@ class CpuWhisper:
         self._model = ctranslate2.models.Whisper(
             str(folder), "cpu", compute_type="int8", inter_threads=self.workers, intra_threads=1
         )
+        self._sampled: dict[tuple[bytes, int], ctranslate2.StorageView] = {}
         load_tokenizer(folder, "en")
 
     def languages(self, windows: Sequence[np.ndarray], size: int) -> list[tuple[str, float]]:
-        encoded = (self._encode(window, size) for window in windows)
+        """The windows' words are wanted next, so their states are kept."""
+        encoded = [self._encode(window, size) for window in windows]
+        self._sampled = {(w.tobytes(), size): e for w, e in zip(windows, encoded, strict=True)}
         return [vote for states in encoded for vote in self._model.detect_language(states)[0]]
 
     def words(self, windows: Sequence[np.ndarray], language: str, size: int) -> list[list[Word]]:
@@ -56,6 +66,8 @@ class CpuWhisper:
         return words
 
     def _encode(self, window: np.ndarray, size: int) -> ctranslate2.StorageView:
+        if self._sampled and (known := self._sampled.get((window.tobytes(), size))) is not None:
+            return known
         features = spectrogram(window, size)
         return self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
 
@@ -66,7 +78,7 @@ def _token_times(path: list[tuple[int, int]], tokens: int) -> list[float]:
         return []
     token_at, position = np.array(path).T
     edges = np.minimum(np.searchsorted(token_at, np.arange(tokens + 1)), len(path) - 1)
-    return (position[edges] * _SECONDS_PER_POSITION).tolist()
+    return (position[edges] * POSITION_SECONDS).tolist()
 
 
 def load_cpu_whisper(repo: str, progress: Progress) -> CpuWhisper:

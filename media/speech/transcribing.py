@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -56,11 +57,18 @@ def transcribe(
         if not (first := list(islice(windows, 2 * _LANGUAGE_WINDOWS - 1))):
             return ()
         whisper = _load(repo, device, progress)
-        spoken = language if language == "en" else _language(first[::2], whisper)
-        return _cues(chain(first, windows), whisper, repo, spoken, store, progress)
+        pool = ThreadPoolExecutor(whisper.workers)
+        try:
+            # The search for speech goes on meanwhile.
+            spoken = pool.submit(_language, language, first[::2], whisper)
+            job = partial(_stored_cues, whisper, repo, spoken, store)
+            return _cues(chain(first, windows), job, whisper, pool, progress)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     with threadpool_limits(1, "blas"):  # NumPy's idle threads would spin on Whisper's cores
-        return run_on(device, listen, _CPU_SECONDS[repo] * duration / thread_count())
+        seconds = _CPU_SECONDS[repo] * duration / thread_count()
+        return run_on(device, listen, seconds, "transformers")
 
 
 def _load(repo: str, device: str, progress: Progress) -> Whisper:
@@ -73,7 +81,9 @@ def _load(repo: str, device: str, progress: Progress) -> Whisper:
     return load_torch_whisper(repo, device, progress)
 
 
-def _language(windows: list[Window], whisper: Whisper) -> str:
+def _language(written: str | None, windows: list[Window], whisper: Whisper) -> str:
+    if written == "en":
+        return written
     votes: dict[str, float] = defaultdict(float)
     for token, share in whisper.languages(list(map(_samples, windows)), WINDOW):
         votes[token] += share
@@ -82,38 +92,36 @@ def _language(windows: list[Window], whisper: Whisper) -> str:
 
 def _cues(
     windows: Iterator[Window],
+    job: Callable[[list[Window]], list[Cue]],
     whisper: Whisper,
-    repo: str,
-    language: str,
-    store: Store,
+    pool: ThreadPoolExecutor,
     progress: Progress,
 ) -> tuple[Cue, ...]:
-    def stored_cues(batch: list[Window]) -> list[Cue]:
-        digest = hashlib.sha256()
-        for utterance in chain(*batch):
-            digest.update(utterance.samples.data)
-        times = [(utterance.start, utterance.lead, utterance.tail) for utterance in chain(*batch)]
-        key = key_of(code_digest(__file__), revision(repo), language, times, digest.digest())
-        if stored := store.get([key]).get(key):
-            return msgspec.msgpack.decode(stored, type=list[Cue])
-        cues = _batch_cues(batch, whisper, language)
-        store.put({key: msgspec.msgpack.encode(cues)})
-        return cues
-
     cues: list[Cue] = []
     pending: deque[Future[list[Cue]]] = deque()
-    pool = ThreadPoolExecutor(whisper.workers)
-    try:
-        while batch := list(islice(windows, whisper.batch)):
-            pending.append(pool.submit(stored_cues, batch))
-            while len(pending) > whisper.workers + 1:
-                cues += pending.popleft().result()
-        while pending:
-            progress.check()
+    while batch := list(islice(windows, whisper.batch)):
+        pending.append(pool.submit(job, batch))
+        while len(pending) > whisper.workers + 1:
             cues += pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    while pending:
+        progress.check()
+        cues += pending.popleft().result()
     return tuple(cues)
+
+
+def _stored_cues(
+    whisper: Whisper, repo: str, spoken: Future[str], store: Store, batch: list[Window]
+) -> list[Cue]:
+    digest, language = hashlib.sha256(), spoken.result()
+    for utterance in chain(*batch):
+        digest.update(utterance.samples.data)
+    times = [(utterance.start, utterance.lead, utterance.tail) for utterance in chain(*batch)]
+    key = key_of(code_digest(__file__), revision(repo), language, times, digest.digest())
+    if stored := store.get([key]).get(key):
+        return msgspec.msgpack.decode(stored, type=list[Cue])
+    cues = _batch_cues(batch, whisper, language)
+    store.put({key: msgspec.msgpack.encode(cues)})
+    return cues
 
 
 def _batch_cues(batch: list[Window], whisper: Whisper, language: str) -> list[Cue]:

@@ -17,6 +17,7 @@ BASE = "openai/whisper-base"
 FILES = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json")
 FULL_WINDOW = 30 * RATE  # what it was trained on
 HOP = 160  # samples for each frame of the spectrogram
+POSITION_SECONDS = 0.02  # two frames: a step of the encoder's output
 _TOKENS_PER_SECOND = 7  # more is a loop, not speech
 
 

@@ -1,5 +1,7 @@
 """The choice of a device, with a card that works, fails or is absent as each test says."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from storycut.base import device
@@ -12,10 +14,15 @@ LONG, SHORT = 100, 1
 @pytest.fixture(autouse=True)
 def driver(monkeypatch):
     monkeypatch.setattr(device, "has_gpu_driver", lambda: True)
+    monkeypatch.setattr(device, "sys", SimpleNamespace(modules=set()))
 
 
 def runtime(find_gpu=lambda: "cuda"):
-    return Runtime("a library that is not imported yet", find_gpu)
+    def importing_torch():
+        device.sys.modules.add("torch")
+        return find_gpu()
+
+    return Runtime(importing_torch)
 
 
 def too_old():
@@ -35,10 +42,18 @@ def test_auto_starts_a_gpu_only_for_work_that_repays_it():
     assert runtime(pytest.fail).run("auto", str, SHORT) == "cpu"
 
 
+def test_a_started_gpu_gets_no_small_job_that_would_first_import_a_large_library():
+    card = runtime()
+    assert card.choose("auto") == "cuda"
+    assert card.run("auto", str, SHORT, "transformers") == "cpu"
+    device.sys.modules.add("transformers")
+    assert card.run("auto", str, SHORT, "transformers") == "cuda"
+
+
 def test_many_small_jobs_add_up():
     card = runtime()
-    devices = [card.run("auto", str, SHORT) for _ in range(60)]
-    assert (devices[10], devices[-1]) == ("cpu", "cuda")
+    devices = [card.run("auto", str, SHORT, "transformers") for _ in range(60)]
+    assert devices[10] == "cpu" and "cuda" in devices
 
 
 @pytest.mark.parametrize(

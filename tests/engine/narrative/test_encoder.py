@@ -44,10 +44,10 @@ def test_a_full_graphics_card_falls_back_to_the_cpu(empty_home, monkeypatch):
         def batches(self, sentences):
             raise RuntimeError("CUDA out of memory. Tried to allocate 2 GiB")
 
-    runtime = device.Runtime("torch", lambda: "cuda", started=True)
+    runtime = device.Runtime(lambda: "cuda", started=True)
     monkeypatch.setattr(device, "has_gpu_driver", lambda: True)
     monkeypatch.setattr(encoder, "run_on", runtime.run)
-    monkeypatch.setattr(encoder, "_CPU_SECONDS", 1)
+    monkeypatch.setattr(encoder, "_CPU_SECONDS", 10)
     monkeypatch.setitem(loaded._models, (encoder.ENCODER, "cuda"), Full())
     vectors = encode(LINES, "auto")
     assert runtime.failed

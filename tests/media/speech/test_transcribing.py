@@ -60,6 +60,17 @@ def test_the_gpus_whisper_gives_the_same_cues(monkeypatch):
     )
 
 
+@given(st.integers(1, 9), st.integers(1, 30), st.integers(0, 999))
+def test_token_times_are_those_of_plain_dynamic_time_warping(tokens, positions, seed):
+    from transformers.models.whisper.generation_whisper import _dynamic_time_warping
+
+    from storycut.media.speech.torch_whisper import _first_positions
+
+    attention = np.random.default_rng(seed).normal(size=(tokens, positions))
+    token_at, position = _dynamic_time_warping(-attention)
+    assert _first_positions(attention) == position[token_at.searchsorted(range(tokens))].tolist()
+
+
 def test_a_whisper_after_loud_music_is_found():
     line = read_subtitles(SAMPLE_SUBTITLES)[1]
     with open_sound(SAMPLE_VIDEO) as sound:
