@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import os
 import platform
 import sys
 import warnings
@@ -89,6 +90,12 @@ class Runtime:
         if not self.failed:
             log.warning("The GPU cannot be used (%s), so the CPU is.", cause)
         self.failed = True
+
+
+def processors() -> int:
+    """The cores that this process may use."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return allowed or 1
 
 
 @cache

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from .device import processors
+
 _MOST_THREADS = 8
 
 
@@ -28,5 +30,4 @@ def open_session(model: Path | bytes, weights: Mapping[str, Any] | None = None) 
 def thread_count() -> int:
     """How many batches to run side by side."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, int(asked) if asked.isdecimal() else min(cores or 1, _MOST_THREADS))
+    return max(1, int(asked) if asked.isdecimal() else min(processors(), _MOST_THREADS))

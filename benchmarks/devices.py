@@ -1,15 +1,17 @@
 """A graphics card beside the same machine's CPU: how long each model takes, and if they agree.
 
-python -m benchmarks.devices DEVICE SCRIPT SUBTITLES SYNOPSIS TALKING_VIDEO NEWS PAPER
+python -m benchmarks.devices DEVICE SCRIPT SUBTITLES SYNOPSIS TALKING_VIDEO NEWS PAPER [VIDEO...]
+
+Each further VIDEO, of at least four minutes, is cut on two cores with and without NVDEC.
 """
 
+import filecmp
 import os
 import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -30,10 +32,23 @@ from storycut.engine.sources import Sources
 from storycut.media.dialogue import open_dialogue
 from storycut.media.probe import probe
 from storycut.media.speech.transcribing import Store, transcribe
-from storycut.media.speech.whisper import BASE, TINY
 from storycut.media.subtitles import read_subtitles
 
 Rows = dict[str, dict[str, object]]
+_CONVERT = """
+from storycut.base.progress import SILENT
+from storycut.media.speech import cpu_whisper, whisper
+for repo in (whisper.TINY, whisper.BASE):
+    cpu_whisper.converted(repo, SILENT)
+"""
+_CUT = """
+import sys, psutil
+psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:2])
+from storycut.main import main
+from storycut.media.cutting import hardware
+hardware._MOST_PROCESSORS = int(sys.argv[1])
+main(sys.argv[2:])
+"""
 
 
 def correlation(a: object, b: object) -> float:
@@ -100,30 +115,33 @@ def commands(gpu: str, sources: Sources, video: Path, news: Path, paper: Path) -
     return rows
 
 
-@contextmanager
-def scratch_home() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["STORYCUT_HOME"] = home
-        yield Path(home)
+def decoding(videos: Sequence[Path], folder: Path) -> Rows:
+    keep = ",".join(f"{17.3 * n + 1:.1f}-{17.3 * n + 10:.1f}" for n in range(13))
+    rows: Rows = {}
+    for video in videos:
+        row, outputs = {}, []
+        for name, most in (("CPU", 0), ("NVDEC", 2)):
+            outputs.append(folder / f"{video.stem}-{name}.mp4")
+            run = measure(
+                sys.executable, "-c", _CUT, most, "cut", video, "--keep", keep, "-o", outputs[-1]
+            )
+            row |= {f"{name} s": run.seconds, f"{name} MB": round(run.megabytes)}
+        rows[video.name] = row | {"same file": filecmp.cmp(*outputs, shallow=False)}
+    return rows
 
 
 def main(gpu: str, script: Path, subtitles: Path, synopsis: Path, *others: Path) -> None:
-    video, news, paper = others
+    video, news, paper, *footage = others
     sources = Sources(script, subtitles=subtitles, synopsis=synopsis)
-    with scratch_home() as home:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["STORYCUT_HOME"] = home
         alone = Path(shutil.copy(video, home))  # away from its subtitles
-        for repo in (TINY, BASE):
-            measure(sys.executable, "-c", _CONVERT, repo)
+        measure(sys.executable, "-c", _CONVERT)  # here, it would import what a card needs
         for part in (models, commands):
             print_rows(part(gpu, sources, alone, news, paper), as_json=False)
+        if footage:
+            print_rows(decoding(footage, Path(home)), as_json=False)
 
-
-_CONVERT = """
-import sys
-from storycut.base.progress import SILENT
-from storycut.media.speech.cpu_whisper import converted
-converted(sys.argv[1], SILENT)
-"""
 
 if __name__ == "__main__":
     main(sys.argv[1], *map(Path, sys.argv[2:]))

@@ -18,6 +18,7 @@ from .clock_breaks import WRAP, steady_parts
 
 if TYPE_CHECKING:
     from av import AudioStream, VideoStream
+    from av.codec.hwaccel import HWAccel
     from av.container import InputContainer
 
 MAX_PIXELS = 8192 * 4352
@@ -38,15 +39,16 @@ class _Part(NamedTuple):
 
 
 @contextmanager
-def open_video(path: Path) -> Iterator[InputContainer]:
+def open_video(path: Path, hwaccel: HWAccel | None = None) -> Iterator[InputContainer]:
     """Open one local file, whatever its name. FFmpeg's errors in the block become FileError."""
-    container = _open_file(path, _DEMUXERS, "video")
+    container = _open_file(path, _DEMUXERS, "video", hwaccel)
     with container, blaming(path):
         broadcast = container.format.name in ("mpegts", "mpeg")
         if not (broadcast and (script := _joining_script(path.absolute(), stamp(path)))):
             yield container
             return
-        with _open(io.BytesIO(script), "concat,mpegts,mpeg", safe="0", auto_convert="0") as joined:
+        options = {"safe": "0", "auto_convert": "0"}
+        with _open(io.BytesIO(script), "concat,mpegts,mpeg", hwaccel, **options) as joined:
             yield joined
 
 
@@ -110,26 +112,30 @@ def _moving_pictures(path: Path, version: object) -> set[int]:
     return {index for index, count in counts.items() if count > max(1, max(counts.values()) / 10)}
 
 
-def _open_file(path: Path, demuxers: str, kind: str) -> InputContainer:
+def _open_file(
+    path: Path, demuxers: str, kind: str, hwaccel: HWAccel | None = None
+) -> InputContainer:
     import av
 
     check_readable(path)
     try:
-        return _open(f"file:{path.absolute()}", demuxers)
+        return _open(f"file:{path.absolute()}", demuxers, hwaccel)
     except av.FFmpegError as error:
         if isinstance(error, PermissionError):
             raise FileError(path, f"cannot be read ({error.strerror})") from error
         raise FileError(path, f"is not a {kind} file, or is damaged or incomplete") from error
 
 
-def _open(source: str | io.BytesIO, demuxers: str, **options: str) -> InputContainer:
+def _open(
+    source: str | io.BytesIO, demuxers: str, hwaccel: HWAccel | None = None, **options: str
+) -> InputContainer:
     import av
 
     options |= {"protocol_whitelist": "file,subfile", "format_whitelist": demuxers}
     # Before 19, PyAV fails on a tag that is not UTF-8 unless it is told not to.
     old = int(av.__version__.split(".")[0]) < 19
     lenient: dict[str, Any] = {"metadata_errors": "replace"} if old else {}
-    return av.open(source, "r", container_options=options, **lenient)
+    return av.open(source, "r", container_options=options, hwaccel=hwaccel, **lenient)
 
 
 @lru_cache(64)

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import av
 from av import Packet
+from av.codec.hwaccel import HWAccel
 from av.stream import Discard
 
 from ..base.progress import SILENT, Progress
@@ -36,9 +37,15 @@ class Clock(NamedTuple):
 class Reader:
     """One open file, for one thread. Starting a new read ends the one before."""
 
-    def __init__(self, path: Path, threads: int = 0, progress: Progress = SILENT) -> None:
+    def __init__(
+        self,
+        path: Path,
+        threads: int = 0,
+        progress: Progress = SILENT,
+        hwaccel: HWAccel | None = None,
+    ) -> None:
         self.path = path
-        self._threads, self._progress = threads, progress
+        self._threads, self._progress, self._hwaccel = threads, progress, hwaccel
         self._closing = ExitStack()
         self.reopen()
         self.zero = time_zero(self.container)
@@ -178,7 +185,7 @@ class Reader:
 
     def reopen(self) -> None:
         self.close()
-        self.container = self._closing.enter_context(open_video(self.path))
+        self.container = self._closing.enter_context(open_video(self.path, self._hwaccel))
         try:
             self.picture = picture_stream(self.container, self.path)
         except BaseException:
@@ -226,14 +233,16 @@ class Reader:
 class Readers:
     """Opens videos as they are asked for, for one thread. Only the latest stays open."""
 
-    def __init__(self, threads: int = 0, progress: Progress = SILENT) -> None:
-        self._threads, self._progress = threads, progress
+    def __init__(
+        self, threads: int = 0, progress: Progress = SILENT, hwaccel: HWAccel | None = None
+    ) -> None:
+        self._threads, self._progress, self._hwaccel = threads, progress, hwaccel
         self._open: Reader | None = None
 
     def __call__(self, path: Path) -> Reader:
         if self._open is None or self._open.path != path:
             self.close()
-            self._open = Reader(path, self._threads, self._progress)
+            self._open = Reader(path, self._threads, self._progress, self._hwaccel)
         return self._open
 
     def close(self) -> None:

@@ -1,6 +1,5 @@
 """Cached questions about a video's picture and sound. The file is opened only for a new one."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ... import media
 from ...base.cache import code_digest, key_of, remember
+from ...base.device import processors
 from ...base.files import fingerprint, watch
 from ...base.progress import Progress
 from ...base.spans import Span
@@ -34,7 +34,7 @@ class Lookups:
         self._local = threading.local()
         self._known: Known = {}
         self._closing = ExitStack()
-        self._pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+        self._pool = ThreadPoolExecutor(min(_MOST_THREADS, processors()))
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,5 @@
 """The sentence encoder on a CPU: an ONNX export, run with no padding and no torch to import."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ...base.hub import model_folder
-from ...base.onnx import open_session
+from ...base.onnx import open_session, thread_count
 from ...base.progress import Progress
 
 EXACT = "onnx/model.onnx"
@@ -18,7 +17,6 @@ EIGHT_BIT = "onnx/model_quantized.onnx"
 _REPO = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER = "tokenizer.json"
 _TOKENS_PER_BATCH = 384
-_MOST_THREADS = 8
 
 
 class CpuEncoder:
@@ -33,7 +31,7 @@ class CpuEncoder:
         """Positions in `sentences` and their vectors, a batch at a time."""
         tokens = [self.tokenizer.encode(sentence).ids for sentence in sentences]
         groups = list(_equal_lengths(tokens))
-        pool = ThreadPoolExecutor(_threads())
+        pool = ThreadPoolExecutor(thread_count())
         try:
             vectors = pool.map(lambda group: self._run([tokens[i] for i in group]), groups)
             yield from zip(groups, vectors, strict=True)
@@ -49,11 +47,6 @@ class CpuEncoder:
         }
         means = self.session.run(None, inputs)[0].mean(axis=1)
         return means / np.linalg.norm(means, axis=1, keepdims=True)
-
-
-def _threads() -> int:
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, int(asked) if asked.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS))
 
 
 def _equal_lengths(tokens: Sequence[list[int]]) -> Iterator[list[int]]:

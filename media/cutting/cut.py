@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -10,7 +9,9 @@ from operator import itemgetter
 from pathlib import Path
 
 import av
+from av.codec.hwaccel import HWAccel
 
+from ...base.device import processors
 from ...base.errors import FileError, StorycutError
 from ...base.files import atomic_write
 from ...base.progress import Progress
@@ -18,6 +19,7 @@ from ..reader import Readers
 from .bitstream import CannotCopy
 from .chapters import add_chapters, plain
 from .encoding import EncoderError, Encoding, matching_encoding, plain_encodings
+from .hardware import faster_decoder
 from .jobs import STAGE, JobPool, TimedPackets
 from .model import CONTAINERS, Card, CutOptions, CutReport, Piece, Range, Source
 from .parameter_sets import ParameterSets
@@ -74,9 +76,11 @@ def cut(
         text = TextTracks(segments, options.soundtrack.voice_overs, container, readers, progress)
         plan = CutPlan(videos, main, segments, text, options, container, temporary)
         *hopeful, sure = _ways(plan, readers)
-        for way in hopeful:
-            with suppress(CannotCopy, EncoderError):
-                return _render(plan, *way, readers, progress)
+        for encoding, sets, copied in hopeful:
+            # A card's failures look like a damaged file's.
+            of_a_card = (FileError, av.FFmpegError) if encoding.hwaccel else ()
+            with suppress(CannotCopy, EncoderError, *of_a_card):
+                return _render(plan, encoding, sets, copied, readers, progress)
         return _render(plan, *sure, readers, progress)
 
 
@@ -136,9 +140,24 @@ def _ways(
     sets, copied = copyable(main, plan.videos)
     if sets is not None and not height and not loses_shape:
         with suppress(CannotCopy, EncoderError):
-            yield matching_encoding(main.encoding, sets), sets, copied
+            joining = matching_encoding(main.encoding, sets)
+            if hwaccel := _decoder_for_joins(plan, copied):
+                planar = (f"format={joining.pixel_format}",)
+                yield replace(joining, hwaccel=hwaccel, filters=planar), sets, copied
+            yield joining, sets, copied
     for encoding in plain_encodings(main.encoding, main.info, height):
         yield encoding, None, ()
+
+
+def _decoder_for_joins(plan: CutPlan, copied: Collection[Video]) -> HWAccel | None:
+    """Only for the formats in which a card's frames are known to be the processor's."""
+    source = plan.main.encoding
+    usual = source.pixel_format in ("yuv420p", "yuv420p10le") and not source.is_full_range
+    if not usual or len(copied) < len(plan.videos):
+        return None
+    bridges = (part for part in divide(plan.segments, copied) if not isinstance(part, Copy))
+    frames = sum(len(run.frames) for bridge in bridges for run in bridge if run.segment.packets)
+    return faster_decoder(frames * source.width * source.height, processors())
 
 
 def _render(
@@ -176,11 +195,10 @@ def _render(
 
 def _share_processors(pixels: int, bridges: int) -> tuple[int, int]:
     """How many jobs run at once, and how many threads each one's codecs get."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    processors = min(allowed or 1, 16)
-    workers = min(processors, max(1, PIXELS_IN_JOBS // pixels))
+    cores = min(processors(), 16)
+    workers = min(cores, max(1, PIXELS_IN_JOBS // pixels))
     busy = min(workers, max(bridges, 1))
-    return workers, max(1, min(processors, PIXELS_IN_THREADS // pixels // busy))
+    return workers, max(1, min(cores, PIXELS_IN_THREADS // pixels // busy))
 
 
 def _write(

@@ -9,6 +9,7 @@ from typing import cast
 
 import av
 from av.codec.context import Flags
+from av.codec.hwaccel import HWAccel
 
 from ...base.errors import FileError, StorycutError
 from ..filters import HLG, PQ, UNSPECIFIED
@@ -55,6 +56,7 @@ class Encoding:
     deinterlace: bool = False
     dolby_vision: bool = False
     hardware: str | None = None  # a key of HARDWARE
+    hwaccel: HWAccel | None = None  # decodes the source's frames
     quantizer: int | None = None  # where it is fixed
     profile: str = ""  # these four describe a source
     coded_size: tuple[int, int] = (0, 0)  # with the padding to whole blocks

@@ -104,7 +104,8 @@ class BridgeFrames:
 
     def _decoded(self, run: FrameRun) -> Placed:
         segment, wanted = run.segment, run.frames
-        reader, exact = self._pool.reader(segment.video.path), segment.video in self._copied
+        reader = self._pool.reader(segment.video.path, self._encoding.hwaccel)
+        exact = segment.video in self._copied
         start, last = segment.clock.time(wanted[0]), segment.clock.time(wanted[-1])
         count = 0
         for _, frame in reader.frames(start, last):

@@ -1,4 +1,4 @@
-"""Picture encoders on a graphics card or a media engine. None of them is ever needed."""
+"""Picture encoders and decoders on a graphics card or a media engine. None is ever needed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -6,6 +6,9 @@ from fractions import Fraction
 from typing import cast
 
 import av
+from av.codec.hwaccel import HWAccel, hwdevices_available
+
+from ...base.device import has_gpu_driver
 
 # The end of FFmpeg's name for each -> its options for about the quality of one of x264's CRFs
 HARDWARE: dict[str, Callable[[int], dict[str, str]]] = {
@@ -13,6 +16,17 @@ HARDWARE: dict[str, Callable[[int], dict[str, str]]] = {
     # From 1 to 100, in FFmpeg's units of 118. Only Apple silicon takes a quality at all.
     "videotoolbox": lambda crf: {"flags": "+qscale", "global_quality": str((110 - 2 * crf) * 118)},
 }
+_MOST_PROCESSORS = 4  # more decode as fast as a card does
+_LEAST_PIXELS = 60 * 1920 * 1080  # for each processor: fewer take less than the card does to start
+_SHARED_CONTEXT = 1  # AV_CUDA_USE_PRIMARY_CONTEXT
+
+
+def faster_decoder(pixels: int, processors: int) -> HWAccel | None:
+    """NVDEC, if it is likely to be there and to repay starting it for this many pixels."""
+    repays = processors <= _MOST_PROCESSORS and pixels >= processors * _LEAST_PIXELS
+    if repays and "cuda" in hwdevices_available() and has_gpu_driver():
+        return HWAccel("cuda", allow_software_fallback=True, flags=_SHARED_CONTEXT)
+    return None
 
 
 def built_in(codec: str) -> list[str]:

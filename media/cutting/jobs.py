@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
 from av import Packet
+from av.codec.hwaccel import HWAccel
 
 from ...base.errors import Cancelled
 from ...base.progress import Progress
@@ -92,10 +93,10 @@ class JobPool:
         encoded = min(1, self._done / self._work) if self._work else self._written
         self.progress(STAGE, ENCODING_SHARE * encoded + (1 - ENCODING_SHARE) * self._written)
 
-    def reader(self, path: Path) -> Reader:
+    def reader(self, path: Path, hwaccel: HWAccel | None = None) -> Reader:
         """This thread's own."""
         if not hasattr(self._local, "readers"):
-            readers = Readers(self.threads, Progress(stop=self._stop))
+            readers = Readers(1 if hwaccel else self.threads, Progress(stop=self._stop), hwaccel)
             self._local.readers = self._files.enter_context(closing(readers))
         return self._local.readers(path)
 

@@ -10,11 +10,12 @@ from storycut.engine.pipeline import analyze
 from storycut.engine.recap import Clip, Edits, Request
 from storycut.engine.sources import Sources
 from storycut.media.cue import Cue
+from storycut.media.cutting import Range, cut_video
 from storycut.media.subtitles import read_subtitles
 from storycut.resources import SAMPLE_SUBTITLES, SAMPLE_VIDEO
 from tests.engine.alignment.films import write_cues
 from tests.engine.alignment.stories import invented
-from tests.videos import make_video
+from tests.videos import ffmpeg, make_video
 
 SHOTS = [4.4, 9.6, 14.0, 18.2, 24.0, 28.8, 33.5, 38.0]
 SAID = [(5, 9), (14.3, 18.1), (24.5, 28), (34, 37)]
@@ -82,3 +83,16 @@ def test_subtitles_out_of_step_do_not_cut_the_voice(shift):
     span = (first.start + shift - 0.25, last.end + shift + 0.3)
     ((start, end),) = snapped(replace(analysis, alignment=late), [span], span[1] - span[0] + 1)
     assert start <= first.start + 0.05 and last.end - 0.05 <= end
+
+
+def test_a_clip_ends_two_frames_before_a_shot_change_where_that_needs_no_encoding(tmp_path):
+    video, cut_at = tmp_path / "a.mp4", 9.72  # the third frame of a group of four
+    shots = f"color=navy:s=160x96:r=25:d={cut_at}[a];smptebars=s=160x96:r=25:d=9[b];[a][b]concat"
+    ffmpeg("-filter_complex", shots, "-x264-params", "scenecut=0:b-adapt=0:keyint=500", video)
+    cues = [Cue(*span, text) for span, text in zip(SAID[:2], invented(1, lines=2)[0], strict=True)]
+    found = analyze(Sources(video=video, subtitles=write_cues(tmp_path / "a.srt", cues)))
+    found = replace(found, cue_scores=(), alignment=replace(found.alignment, extras=()))
+    ((_, end),) = snapped(found, [(4.75, 9.35)])
+    assert end == pytest.approx(cut_at - 0.08)
+    report = cut_video(video, [Range(0, end)], tmp_path / "cut.mp4")
+    assert report.encoded_frames == 0

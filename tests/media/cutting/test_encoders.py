@@ -52,6 +52,25 @@ def test_a_hardware_encoder_that_is_missing_or_fails_is_never_fatal(listed, tmp_
     assert frame_numbers(tmp_path / "cut.mp4") == list(range(5, 25))
 
 
+@pytest.mark.parametrize("depth", ["yuv420p", "yuv420p10le"])
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_joins_are_the_same_from_a_cards_decoder_or_after_it_fails(
+    codec, depth, tmp_path, monkeypatch
+):
+    """With an NVIDIA card this compares its frames. With none, it fails to start."""
+    source = make_video(tmp_path / "a.mp4", 4, size=(320, 192), codec=codec, pix_fmt=depth)
+    ranges, options = [Range(0.2, 1.5), Range(2.4, 3.9)], CutOptions(dissolve=0.2)
+    plain = cut_video(source, ranges, tmp_path / "plain.mp4", options)
+    asked = []
+    monkeypatch.setattr(hardware, "_LEAST_PIXELS", 0)
+    monkeypatch.setattr(hardware, "_MOST_PROCESSORS", 10_000)
+    monkeypatch.setattr(hardware, "hwdevices_available", lambda: ["cuda"])
+    monkeypatch.setattr(hardware, "has_gpu_driver", lambda: not asked.append("driver"))
+    assert cut_video(source, ranges, tmp_path / "card.mp4", options) == plain
+    assert asked and plain.copied_frames
+    assert np.array_equal(lumas(tmp_path / "card.mp4"), lumas(tmp_path / "plain.mp4"))
+
+
 @pytest.mark.parametrize("first", [0, 0.2])
 def test_a_join_that_fails_after_writing_began_gets_a_full_encode(first, tmp_path, monkeypatch):
     def finer(way, packet):
