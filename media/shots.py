@@ -99,6 +99,10 @@ class Shots:
             return self._is_early_key(anchor)
         return anchor.jump > SURE and anchor.motion > NEW_PICTURE
 
+    def keyframe_time(self, time: float) -> float | None:
+        """Of the last keyframe up to `time`. Nothing is decoded."""
+        return next((start for start, _ in self._stored(time + 1e-4)), None)
+
     def keyframe(self, time: float) -> Picture | None:
         """The last keyframe up to `time`. No other frame is decoded."""
         key = next((packets[:1] for _, packets in self._stored(time + 1e-4)), [])

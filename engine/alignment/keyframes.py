@@ -13,6 +13,7 @@ _SAME_GREY = 2  # of 255
 _HARD_EDGE = 48
 _BAR = 6  # the most by which a row or column of a black bar varies
 _BLACK, _WHITE = 40, 215
+_STAGE = "Looking at the picture"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,6 +30,7 @@ class Keyframes:
 
     def __init__(self, lookups: Lookups, story: Sequence[float]) -> None:
         self._lookups = lookups
+        self._decoded: set[float | None] = set()
         pictures = self._pictures(story)
         self._inside = _inside_bars([_grey(image) for _, image in pictures])
         self.all = sorted(map(self._described, pictures), key=lambda frame: frame.time)
@@ -50,10 +52,12 @@ class Keyframes:
         return self.all[first:stop]
 
     def _pictures(self, times: Sequence[float]) -> list[Picture]:
-        def picture(time: float) -> Picture | None:
-            return self._lookups.shots.keyframe(time)
-
-        return list(filter(None, self._lookups.map("Looking at the picture", picture, times)))
+        """The keyframes up to these times that are new. Near times often share one."""
+        lookups = self._lookups
+        found = set(lookups.map(_STAGE, lambda time: lookups.shots.keyframe_time(time), times))
+        new = sorted(time for time in found - self._decoded if time is not None)
+        self._decoded |= found
+        return list(filter(None, lookups.map(_STAGE, lambda t: lookups.shots.keyframe(t), new)))
 
     def _described(self, picture: Picture) -> Keyframe:
         image = picture[1][self._inside]
