@@ -21,7 +21,7 @@ from statistics import median
 import click
 import pysubs2
 
-from benchmarks import footage
+from benchmarks import cutting, footage
 from benchmarks.processes import STORYCUT, Run, measure
 from storycut.cli.console import PATH
 from storycut.cli.research.report import print_rows
@@ -34,6 +34,7 @@ _EPISODE_MINUTES = 44
 _LENGTHS = {"six scenes": (), "2:00": ("--duration", "2:00")}
 _SEASON = 4  # episodes
 _SYNOPSIS_SCENES = 80
+_ROUNDS = 3
 _PLAIN_ENCODER = """
 import sys
 from sentence_transformers import SentenceTransformer
@@ -112,25 +113,45 @@ def link(folder: Path, name: str, sources: Sources) -> None:
 
 
 def against_peer(inputs: Inputs, smartcut: str) -> Rows:
-    """Cold recaps, beside sentence-transformers and smartcut on the same clips."""
-    rows: Rows = {}
+    """Cold, beside sentence-transformers and smartcut on the same clips. Each is a median."""
     sources = inputs.episode()
-    encode = measure(sys.executable, "-c", _PLAIN_ENCODER, sources.script)
-    for name, length in _LENGTHS.items():
-        with scratch(inputs) as folder:
-            ours = cold_recap(sources, length, folder)
-            clips = json.loads(ours.stdout)["clips"]
-            keep = ",".join(f"{clip['start']:.6f},{clip['end']:.6f}" for clip in clips)
-            cut = measure(smartcut, sources.video, folder / "peer.mp4", "--keep", keep)
+    fixed = cutting.spread(_EPISODE_MINUTES, 6, 39)
+    commands = {name: ("summarize", *arguments(sources), *more) for name, more in _LENGTHS.items()}
+    commands["cut"] = ("cut", sources.video, "--keep", cutting.keep(fixed))
+    rows: Rows = {}
+    for name, command in commands.items():
+        ours, encoder, cutter = [], [], []
+        for turn in range(_ROUNDS):
+            with scratch(inputs) as folder:
+                output = folder / "recap.mp4"
+                ours.append(measure(*STORYCUT, *command, "--json", "-o", output, home=folder))
+                clips = json.loads(ours[-1].stdout).get("clips", ())
+                ranges = [(clip["start"], clip["end"]) for clip in clips] or fixed
+                keep = ",".join(f"{start:.6f},{end:.6f}" for start, end in ranges)
+                cutter.append(measure(smartcut, sources.video, folder / "peer.mp4", "--keep", keep))
+                if clips:
+                    encoder.append(measure(sys.executable, "-c", _PLAIN_ENCODER, sources.script))
+                if not turn:
+                    joins, worst = cutting.join_psnr(sources.video, output, ranges)
+        click.echo(f"{name}, each join in dB: {' '.join(f'{join:.1f}' for join in joins)}")
         rows[name] = {
-            "clips": len(clips),
-            "Storycut s": ours.seconds,
-            "MB": round(ours.megabytes),
-            "encoder s": encode.seconds,
-            "smartcut s": cut.seconds,
-            "ratio": (encode.seconds + cut.seconds) / ours.seconds,
+            "clips": len(ranges),
+            "Storycut s": _seconds(ours),
+            "MB": round(max(run.megabytes for run in ours)),
+            "encoder s": _seconds(encoder),
+            "smartcut s": _seconds(cutter),
+            "ratio": (_seconds(encoder) + _seconds(cutter)) / _seconds(ours),
+            "worst frame dB": worst,
         }
-    return rows
+    aligned = []
+    for _ in range(_ROUNDS):
+        with scratch(inputs) as folder:
+            aligned.append(measure(*STORYCUT, "align", *arguments(sources), home=folder))
+    return rows | {"align": {"Storycut s": _seconds(aligned), "MB": round(aligned[0].megabytes)}}
+
+
+def _seconds(runs: list[Run]) -> float:
+    return median(run.seconds for run in runs) if runs else 0.0
 
 
 def other_kinds(inputs: Inputs) -> Rows:
