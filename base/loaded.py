@@ -20,6 +20,11 @@ def loaded(key: Hashable, load: Callable[[], T]) -> T:
 def unload_models() -> None:
     """Loading one again takes a tenth of a second. One that is running is freed when it ends."""
     _models.clear()
+    return_memory()
+
+
+def return_memory() -> None:
+    """Give the system back what has been freed."""
     if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc has it, and only glibc keeps so much
             ctypes.CDLL(None).malloc_trim(0)

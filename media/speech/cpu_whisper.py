@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import ctranslate2
@@ -12,7 +11,6 @@ import numpy as np
 from ...base.errors import StorycutError
 from ...base.folders import cache_folder
 from ...base.hub import model_folder, revision
-from ...base.loaded import loaded
 from ...base.onnx import thread_count
 from ...base.progress import Progress
 from .whisper import (
@@ -84,10 +82,10 @@ def _token_times(path: list[tuple[int, int]], tokens: int) -> list[float]:
 def load_cpu_whisper(repo: str, progress: Progress) -> CpuWhisper:
     folder = converted(repo, progress)
     try:
-        return loaded(folder, partial(CpuWhisper, folder))
+        return CpuWhisper(folder)
     except Exception:  # damaged in the cache; tokenizers raises nothing more particular
         shutil.rmtree(folder, ignore_errors=True)
-    return loaded(folder, partial(CpuWhisper, converted(repo, progress)))
+    return CpuWhisper(converted(repo, progress))
 
 
 def converted(repo: str, progress: Progress) -> Path:

@@ -11,7 +11,6 @@ import torch
 import transformers
 
 from ...base.hub import model_folder
-from ...base.loaded import loaded
 from ...base.progress import Progress
 from .whisper import (
     FILES,
@@ -115,5 +114,4 @@ def _first_positions(attention: np.ndarray) -> list[int]:
 
 
 def load_torch_whisper(repo: str, device: str, progress: Progress) -> TorchWhisper:
-    folder = model_folder(repo, FILES, progress)
-    return loaded((folder, device), lambda: TorchWhisper(folder, device))
+    return TorchWhisper(model_folder(repo, FILES, progress), device)

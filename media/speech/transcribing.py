@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from ...base.cache import code_digest, key_of
 from ...base.device import run_on
 from ...base.hub import revision
+from ...base.loaded import return_memory
 from ...base.onnx import thread_count
 from ...base.progress import SILENT, Progress
 from ..audio import RATE, Sound
@@ -68,7 +69,9 @@ def transcribe(
 
     with threadpool_limits(1, "blas"):  # NumPy's idle threads would spin on Whisper's cores
         seconds = _CPU_SECONDS[repo] * duration / thread_count()
-        return run_on(device, listen, seconds, "transformers")
+        cues = run_on(device, listen, seconds, "transformers")
+    return_memory()  # Whisper is not kept: it is large, and loads in far less time than it runs
+    return cues
 
 
 def _load(repo: str, device: str, progress: Progress) -> Whisper:
