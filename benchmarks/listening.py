@@ -100,6 +100,8 @@ def film(scratch: Path, base: Path, source: Path, subtitle_file: Path) -> None:
     timed = storycut("align", script, video)
     print(f"align: {timed}; {placed(timed.stdout, truth):.1%} of the speech in its scene")
     cache.clear()
+    print(f"a 2:00 recap, chosen: {storycut('summarize', video, '--duration', '2:00')}")
+    cache.clear()
     recap = ("--duration", "2:00", "-o", scratch / "recap.mp4", "--overwrite")
     print(f"a 2:00 recap, to a file: {storycut('summarize', video, *recap)}")
 
