@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -115,8 +113,6 @@ class Session(QObject):
         self.forget("rescore")
         self.attempted = None if name else sources
         self.analysis_started.emit()
-        # Choosing the first clips needs NumPy, whose import would stall the window.
-        Thread(target=import_module, args=["numpy"]).start()
         self.start(
             "analyze",
             self.models,

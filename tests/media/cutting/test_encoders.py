@@ -4,7 +4,10 @@ import av
 import numpy as np
 import pytest
 
+from storycut.media import reader
 from storycut.media.cutting import CutOptions, Range, cut_video, encoder, encoding, hardware
+from storycut.media.opening import open_video
+from storycut.media.reader import Reader
 from tests.videos import decoder_errors, ffmpeg, frame_numbers, make_video
 
 
@@ -54,10 +57,20 @@ def test_a_hardware_encoder_that_is_missing_or_fails_is_never_fatal(listed, tmp_
 
 @pytest.mark.parametrize("depth", ["yuv420p", "yuv420p10le"])
 @pytest.mark.parametrize("codec", ["libx264", "libx265"])
+@pytest.mark.parametrize("card", ["this machine's", "a stand-in"])
 def test_joins_are_the_same_from_a_cards_decoder_or_after_it_fails(
-    codec, depth, tmp_path, monkeypatch
+    card, codec, depth, tmp_path, monkeypatch
 ):
     """With an NVIDIA card this compares its frames. With none, it fails to start."""
+    decode = Reader.frames
+
+    def as_a_card_does(self, *span):
+        layout = {"yuv420p": "nv12", "yuv420p10le": "p010le"}[depth] if self._hwaccel else depth
+        return ((time, frame.reformat(format=layout)) for time, frame in decode(self, *span))
+
+    if card == "a stand-in":
+        monkeypatch.setattr(reader, "open_video", lambda path, hwaccel: open_video(path))
+        monkeypatch.setattr(Reader, "frames", as_a_card_does)
     source = make_video(tmp_path / "a.mp4", 4, size=(320, 192), codec=codec, pix_fmt=depth)
     ranges, options = [Range(0.2, 1.5), Range(2.4, 3.9)], CutOptions(dissolve=0.2)
     plain = cut_video(source, ranges, tmp_path / "plain.mp4", options)
