@@ -15,7 +15,7 @@ from .errors import Cancelled, StorycutError
 
 T = TypeVar("T")
 DEVICES = ("auto", "cpu", "cuda", "mps")
-# Twice what a fast server took, for torch and the driver: most disks are slower.
+# More than a fast server took (1.3, 5.3 and 0.4 s): most disks are slower.
 _IMPORT_SECONDS = {"torch": 3.0, "transformers": 6.0}
 _START_SECONDS = 1.0  # for the driver to start, and the first model to reach the card
 _MOST_SECONDS = _START_SECONDS + sum(_IMPORT_SECONDS.values())
