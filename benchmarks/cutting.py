@@ -21,6 +21,7 @@ from benchmarks.footage import episode
 from benchmarks.processes import STORYCUT, measure
 from storycut.cli.console import PATH
 from storycut.cli.research.report import print_rows
+from storycut.media.cutting.planes import planes
 from storycut.media.probe import probe
 from storycut.media.reader import Reader
 
@@ -51,9 +52,7 @@ def join_psnr(source: Path, output: Path, ranges: Ranges) -> tuple[list[float], 
     """Luma PSNR of each run of encoded frames, and of the worst frame. A wrong frame fails both."""
 
     def luma(frame: av.VideoFrame) -> np.ndarray:
-        plane, bits = frame.planes[0], frame.format.components[0].bits
-        rows = np.frombuffer(plane, np.uint16 if bits > 8 else np.uint8).reshape(plane.height, -1)
-        return rows[:, : plane.width].astype(np.float32) / (2**bits - 1)
+        return next(planes(frame)).astype(np.float32) / (2 ** frame.format.components[0].bits - 1)
 
     info, errors, position = probe(source), [], 0
     rate, edge = info.frame_rate, round(EDGE_SECONDS * info.frame_rate)

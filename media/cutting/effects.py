@@ -11,6 +11,7 @@ from ..filters import HLG, PQ, Filters, as_stored
 from ..probe import VideoInfo
 from .encoding import Encoding
 from .model import Card
+from .planes import planes
 
 CARD_FADE = 0.4  # seconds
 BAND = 128  # rows mixed at once: MoviePy works in doubles, 200 MB of them for a whole 4K plane
@@ -21,7 +22,7 @@ def dissolve(
     outgoing: av.VideoFrame, incoming: av.VideoFrame, elapsed: float, length: float
 ) -> av.VideoFrame:
     mixed = av.VideoFrame(incoming.width, incoming.height, incoming.format.name)
-    for old, new, plane in zip(_planes(outgoing), _planes(incoming), _planes(mixed), strict=True):
+    for old, new, plane in zip(planes(outgoing), planes(incoming), planes(mixed), strict=True):
         for top in range(0, len(plane), BAND):
             rows = slice(top, top + BAND)
             fade = vfx.FadeIn(length, initial_color=old[rows])
@@ -50,9 +51,3 @@ def _draw(card: Card, info: VideoInfo, encoding: Encoding) -> av.VideoFrame:
     scale += ":out_range=pc" if encoding.is_full_range else ":out_range=tv"
     convert = Filters([*as_stored(info), scale, f"format={encoding.pixel_format}"])
     return convert(av.VideoFrame.from_ndarray(picture, "gray"))
-
-
-def _planes(frame: av.VideoFrame) -> Iterator[np.ndarray]:
-    kind = np.uint16 if frame.format.components[0].bits > 8 else np.uint8
-    for plane in frame.planes:
-        yield np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[:, : plane.width]

@@ -88,20 +88,17 @@ def _decoded_error(header: bytes) -> Callable[[av.Packet, av.VideoFrame], float]
     """For x265, which reports none. Nothing is reordered, so each packet gives its own frame."""
     import numpy as np
 
+    from .planes import planes
+
     decoder = av.CodecContext.create("hevc", "r")
     decoder.extradata, decoder.thread_count = header, 1
-
-    def luma(frame: av.VideoFrame) -> np.ndarray:
-        kind = np.int16 if frame.format.components[0].bits > 8 else np.uint8
-        rows = np.frombuffer(memoryview(frame.planes[0]), kind).reshape(frame.height, -1)
-        return rows[:, : frame.width]
 
     def error(packet: av.Packet, original: av.VideoFrame) -> float:
         with encoder_errors():
             decoded = decoder.decode(packet)
         if len(decoded) != 1:
             raise CannotCopy
-        difference = np.subtract(luma(decoded[0]), luma(original), dtype=np.int16)
+        difference = np.subtract(next(planes(decoded[0])), next(planes(original)), dtype=np.int16)
         return float(np.einsum("ij,ij->i", difference, difference, dtype=np.float32).sum())
 
     return error
