@@ -273,7 +273,8 @@ def _end(
 ) -> Fraction:
     """The file's time at which playback ends."""
     streams = [picture, *container.streams.audio]
-    if picture.duration:
+    # Where FFmpeg found no start on opening, a stream later takes some packet's time for its own.
+    if picture.duration and container.start_time is not None:
         lengths = (((s.start_time or 0) + (s.duration or 0)) * (s.time_base or 0) for s in streams)
         return Fraction(max(lengths))
     declared = Fraction(container.duration or 0, 1_000_000)

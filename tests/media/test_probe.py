@@ -32,6 +32,11 @@ def test_length_counts_from_the_start_of_playback(suffix, video, tmp_path):
     assert info.frame_rate == 25
 
 
+def test_the_length_of_a_slide_show(tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x36:r=1:d=40", "-g", 1, tmp_path / "slides.mkv")
+    assert probe(tmp_path / "slides.mkv").duration == 40
+
+
 def test_a_recording_with_no_stated_length(video, tmp_path):
     ffmpeg("-i", video, "-c", "copy", "-an", "-live", 1, tmp_path / "a.mkv")
     assert probe(tmp_path / "a.mkv").duration == 3
