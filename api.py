@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .base.errors import Cancelled, StorycutError, explain
@@ -28,6 +29,7 @@ from .engine.timing import Match
 if TYPE_CHECKING:  # each call imports its own part, so that none waits for the others
     from .engine.batch import Status
     from .engine.editnet import DocumentKind, Summary
+    from .engine.library import Item, Show
     from .media.cutting import CutReport
 
 File = str | os.PathLike[str]
@@ -104,7 +106,7 @@ class Project(Recap):
     def refit(self, *, progress: Progress = SILENT, **options: Unpack[Options]) -> "Project":
         """Choose again, around the locked clips and without the footage that was taken out."""
         revised = revise(self, *self._checked(options))
-        return _project(pipeline.select(replace(revised, by_hand=False), progress))
+        return Project.of(pipeline.select(replace(revised, by_hand=False), progress))
 
     @_our_errors()
     def refresh(self, *, device: str = "auto", progress: Progress = SILENT) -> "Project":
@@ -112,7 +114,7 @@ class Project(Recap):
 
         Edits are kept where they still apply, and a note counts any others.
         """
-        return _project(pipeline.refresh(self, device, progress))
+        return Project.of(pipeline.refresh(self, device, progress))
 
     def pin(self, scene: int, episode: str = "") -> "Project":
         """Put this scene in the recap, and keep it there."""
@@ -136,43 +138,43 @@ class Project(Recap):
     @_our_errors()
     def add(self, start: Time, end: Time, episode: str = "") -> "Project":
         """Add this range of the video, in its place in the story."""
-        return _project(clips.add_range(self, seconds_of(start), seconds_of(end), episode))
+        return Project.of(clips.add_range(self, seconds_of(start), seconds_of(end), episode))
 
     @_our_errors()
     def remove(self, index: int) -> "Project":
         """Take a clip out. A refit does not choose its footage again."""
-        return _project(clips.delete(self, [index]))
+        return Project.of(clips.delete(self, [index]))
 
     @_our_errors()
     def move(self, index: int, to: int) -> "Project":
         """Move a clip so that its index is `to`."""
-        return _project(clips.move(self, index, to))
+        return Project.of(clips.move(self, index, to))
 
     @_our_errors()
     def split(self, index: int, time: Time) -> "Project":
         """Divide a clip at this time of its video."""
-        return _project(clips.split(self, index, seconds_of(time)))
+        return Project.of(clips.split(self, index, seconds_of(time)))
 
     @_our_errors()
     def trim(self, index: int, start: Time | None = None, end: Time | None = None) -> "Project":
         """Move a clip's edges. They stop at other clips' footage and at a spoiler limit."""
         edges = (None if time is None else seconds_of(time) for time in (start, end))
-        return _project(clips.trim(self, index, *edges))
+        return Project.of(clips.trim(self, index, *edges))
 
     @_our_errors()
     def narrate(self, index: int, text: str) -> "Project":
         """Speak these words over a clip, which grows if they need more time. "" is silence."""
-        return _project(clips.set_narration(self, index, text))
+        return Project.of(clips.set_narration(self, index, text))
 
     @_our_errors()
     def repoint(self, sentence: int, start: Time, end: Time) -> "Project":
         """Show this range for a sentence of the synopsis."""
-        return _project(clips.repoint(self, sentence, seconds_of(start), seconds_of(end)))
+        return Project.of(clips.repoint(self, sentence, seconds_of(start), seconds_of(end)))
 
     @_our_errors()
     def lock(self, index: int, locked: bool = True) -> "Project":
         """Have a refit keep this clip, or no longer."""
-        return _project(clips.lock(self, index, locked))
+        return Project.of(clips.lock(self, index, locked))
 
     def _checked(self, options: Options) -> tuple[Request, ExportOptions]:
         request, how = read_options(options, self.request, self.options)
@@ -189,7 +191,7 @@ class Project(Recap):
         return self._settled(snap_pinned(revised) if revised.by_hand else revised, SILENT)
 
     def _settled(self, revised: Recap, progress: Progress) -> "Project":
-        return _project(
+        return Project.of(
             revised if revised.clips == self.clips else pipeline.select(revised, progress)
         )
 
@@ -242,7 +244,10 @@ def select(
     *,
     coming: Episode | None = None,
     follow: str | None = None,
+    one_film: bool = False,
+    neighbours: tuple[Sequence[Episode], Sequence[Episode]] = ((), ()),
     weights: Weights = None,
+    device: str = "auto",
     progress: Progress = SILENT,
     **options: Unpack[Options],
 ) -> Project:
@@ -254,6 +259,9 @@ def select(
         coming: the episode that follows them. The recap is then a "previously on" for it, and
             holds none of its words.
         follow: the character whose thread the recap keeps to.
+        one_film: the episodes are the files of one film, not a series.
+        neighbours: the episodes before and after these. They are not shown, but they reveal
+            shared titles, quoted recaps and previews.
         weights: your own, such as {"series": "mine.safetensors"}.
         options: the recap options, such as duration="2:00" or until="tp4".
 
@@ -264,7 +272,7 @@ def select(
         StorycutError: the episodes cannot meet the options.
     """
     episodes = list(episodes)
-    is_series = len(episodes) > 1 or bool(coming or follow)
+    is_series = (len(episodes) > 1 and not one_film) or bool(coming or follow)
     before = f"E{len(episodes) + 1:02}" if coming else None
     request, how = read_options(options, Request(before=before, follow=follow))
     _check(episodes, request, how, is_series)
@@ -274,7 +282,7 @@ def select(
         else replace(episode, name="", series_scores=())
         for number, episode in enumerate(episodes, 1)
     ]
-    if len({episode.name for episode in named}) < len(named):
+    if is_series and len({episode.name for episode in named}) < len(named):
         raise StorycutError("two of the episodes have the same name")
     show = Recap(tuple(named)).title if is_series else ""
     ahead = (
@@ -283,8 +291,12 @@ def select(
         else None
     )
     with own_weights(_paths(weights)):
-        recap = pipeline.start_recap(named, request, how, show, ahead, progress=progress)
-        return _project(pipeline.select(recap, progress))
+        earlier, later = neighbours
+        if earlier or later:
+            related = pipeline.relate([*earlier, *named, *later], progress=progress)
+            named = related[len(earlier) :][: len(named)]
+        recap = pipeline.start_recap(named, request, how, show, ahead, device, progress)
+        return Project.of(pipeline.select(recap, progress))
 
 
 @_our_errors()
@@ -319,17 +331,18 @@ def summarize(
     server = Writer(writer, writer_model) if writer else None
     with own_weights(_paths(weights)):
         choices = (request, how, os.fspath(model), device, progress, server)
-        return _project(pipeline.summarize(parts, *choices, trust_synopsis=trust_synopsis))
+        return Project.of(pipeline.summarize(parts, *choices, trust_synopsis=trust_synopsis))
 
 
 @_our_errors()
 def summarize_series(
-    folder: File | Iterable[File],
+    folder: "File | Iterable[File] | Show",
     *,
     before: str | None = None,
     through: str | None = None,
     follow: str | None = None,
     show: str | None = None,
+    earlier: Recap | None = None,
     model: File = "default",
     weights: Weights = None,
     device: str = "auto",
@@ -339,10 +352,11 @@ def summarize_series(
     """Choose one recap from many episodes.
 
     Args:
-        folder: the show's folder, or a list of its files. Their names give their order.
+        folder: the show's folder, a list of its files, or a show that is already listed.
         before: the episode, such as "S02E05", that a "previously on" leads up to.
         through: the last episode of the story so far. With neither, all are told.
         show: which show, if the folder holds several.
+        earlier: a recap of the same show, whose options, edits and locked clips carry over.
 
     The other arguments are those of `analyze` and `select`.
 
@@ -353,11 +367,17 @@ def summarize_series(
         StorycutError: no episode can be read, or the limit names none.
     """
     from .engine import series
-    from .engine.library import list_shows, show_of_files
+    from .engine.library import Show, list_shows, show_of_files
 
-    request, how = read_options(options, Request(before=before, through=through, follow=follow))
+    old = earlier or Recap(())
+    request = replace(
+        old.request, before=before, through=through, follow=follow or old.request.follow
+    )
+    request, how = read_options(options, request, old.options)
     notes: Sequence[str] = ()
-    if isinstance(folder, str | os.PathLike):
+    if isinstance(folder, Show):
+        chosen = folder
+    elif isinstance(folder, str | os.PathLike):
         found = list_shows(Path(folder), progress)
         chosen, notes = found.show(show), found.notes
     elif show:
@@ -366,7 +386,7 @@ def summarize_series(
         chosen = show_of_files([*map(Path, folder)], progress)
     with own_weights(_paths(weights)):
         choices = (request, how, os.fspath(model), device, progress)
-        return _project(series.summarize_series(chosen, *choices, notes=notes))
+        return Project.of(series.summarize_series(chosen, *choices, earlier, notes))
 
 
 @_our_errors()
@@ -495,12 +515,12 @@ def open_project(path: File) -> Project:
 
     Raises FileError if the file is damaged, or is from a newer Storycut.
     """
-    return _project(load_project(Path(path)))
+    return Project.of(load_project(Path(path)))
 
 
 @_our_errors()
 def batch(
-    folder: File,
+    folder: "File | Sequence[Item]",
     output: File,
     *,
     format: str = "mp4",
@@ -510,14 +530,19 @@ def batch(
     device: str = "auto",
     overwrite: bool = False,
     progress: Progress = SILENT,
+    on_status: Callable[["Status"], None] = lambda status: None,
+    running: Event | None = None,
     **options: Unpack[Options],
 ) -> list["Status"]:
     """Make a recap of every episode in a folder, and a summary of every document.
 
     Args:
+        folder: the folder, or the items that were already found in it.
         output: the folder to write to. What is already there and up to date is kept.
         format: the recaps' extension.
         previously: make each episode's "previously on" instead.
+        on_status: gets each item's progress and outcome, from other threads.
+        running: while this event is clear, no new item starts.
 
     The other arguments are those of `analyze` and `select`.
 
@@ -527,16 +552,20 @@ def batch(
     Raises:
         FileError: the folder cannot be read, or the output cannot be written.
     """
-    from .engine.batch import Settings, run_batch
+    from .engine.batch import Api, Settings, run_batch
     from .engine.library import plan_folder
 
     request, how = read_options(options)
     if (suffix := f".{format.lstrip('.').lower()}") not in FORMATS:
         raise StorycutError(f"there is no format {format}; choose {', '.join(FORMATS)}")
     choices = (request, os.fspath(model), device, suffix, how, previously, _paths(weights))
+    api = Api(analyze, select, summarize_series, summarize_document, Project.export)
+    if isinstance(folder, str | os.PathLike):
+        folder = plan_folder(Path(folder), progress)
     with overwriting(overwrite):
-        items = plan_folder(Path(folder), progress)
-        return run_batch(items, Settings(Path(output), *choices), progress=progress)
+        return run_batch(
+            folder, Settings(Path(output), *choices), api, on_status, progress, running
+        )
 
 
 def _sources(*files: File | None) -> Sources:
@@ -553,7 +582,3 @@ def _check(
     sources = [replace(episode.analysis.sources, synopsis=None) for episode in episodes]
     has_synopsis = not is_series and any(episode.analysis.synopsis for episode in episodes)
     pipeline.check(sources, request, options, is_series=is_series, has_synopsis=has_synopsis)
-
-
-def _project(recap: Recap) -> Project:
-    return Project(**{field.name: getattr(recap, field.name) for field in fields(Recap)})

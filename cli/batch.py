@@ -3,13 +3,15 @@
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..engine.batch import Settings, Status, report_path, run_batch
+from .. import api
+from ..engine.batch import Status, report_path
 from ..engine.export import FORMATS
 from ..engine.library import Item, plan_folder
-from ..engine.options import Options, read_options
+from ..engine.options import Options
 from .console import PATH, json_option, print_json, print_notes, print_result, terminal_progress
 from .overwrite import overwrite_option
 from .recap_options import recap_options
@@ -25,7 +27,6 @@ from .recap_options import recap_options
 )
 @click.option(
     "--format",
-    "extension",
     type=click.Choice([suffix.lstrip(".") for suffix in FORMATS]),
     default="mp4",
     help="What to make of each episode. Default: mp4.",
@@ -38,13 +39,10 @@ def batch(
     folder: Path,
     output: Path | None,
     previously: bool,
-    extension: str,
     dry_run: bool,
     as_json: bool,
-    model: str,
-    weights: dict[str, Path],
-    device: str,
     options: Options,
+    **how: Any,
 ) -> None:
     """Make a recap of every episode and a summary of every document in a folder.
 
@@ -53,8 +51,6 @@ def batch(
     if not (output or previously):
         raise click.UsageError("give the folder to write to, with -o / --output")
     output = output or folder
-    request, how = read_options(options)
-    settings = Settings(output, request, model, device, f".{extension}", how, previously, weights)
     progress = terminal_progress()
     items = plan_folder(folder, progress)
     if dry_run:
@@ -67,7 +63,7 @@ def batch(
         elif sys.stderr.isatty():
             progress.listener(f"{status.name}: {status.message}", status.fraction)
 
-    statuses = run_batch(items, settings, show)
+    statuses = api.batch(items, output, previously=previously, on_status=show, **how, **options)
     counts = Counter(status.state for status in statuses)
     if as_json:
         print_json({"items": statuses})

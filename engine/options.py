@@ -1,8 +1,8 @@
 """Recap options as people give them, by the names that the command line and the API share."""
 
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from ..base.errors import StorycutError
 from ..base.times import Time, seconds_of
@@ -47,6 +47,14 @@ def read_options(
         given["music"] = Path(given["music"]).absolute()
     looks = {f.name: given.pop(f.name) for f in fields(ExportOptions) if f.name in given}
     return replace(request or Request(), **given), replace(options or ExportOptions(), **looks)
+
+
+def options_of(request: Request, options: ExportOptions) -> Options:
+    """Return the options from which `read_options` makes this request and these options."""
+    given = asdict(request) | asdict(options)
+    point = request.until_turning_point
+    given["until"] = f"tp{point}" if point else request.until_time
+    return cast(Options, {name: given[name] for name in Options.__annotations__})
 
 
 def read_limit(until: Time | None) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The one way from files to a recap: analyze, relate, score and select. `export` then writes it.
 
-A film is a series of one. The API, the window, the command line and the batch all come this way.
+A film is a series of one. The window, the command line and the batch come here through the API.
 """
 
 import operator
@@ -184,7 +184,6 @@ def start_recap(
     options: ExportOptions,
     show: str = "",
     coming: Coming | None = None,
-    model: str = "default",
     device: str = "auto",
     progress: Progress = SILENT,
 ) -> Recap:
@@ -196,7 +195,7 @@ def start_recap(
         if (request.scenes, request.ratio, request.duration) == (None, None, None):
             request = replace(request, duration=usual_duration(request, len(episodes)))
     elif len(episodes) > 1:
-        episodes = _as_one_story(episodes, model, device, progress)
+        episodes = _as_one_story(episodes, device, progress)
     return Recap(tuple(episodes), request, options, show=show)
 
 
@@ -208,13 +207,9 @@ def summarize(
     device: str = "auto",
     progress: Progress = SILENT,
     writer: Writer | None = None,
-    neighbours: tuple[Sequence[Episode], Sequence[Episode]] = ((), ()),
     trust_synopsis: bool = False,
 ) -> Recap:
-    """Make the recap of one film or episode, which may come in several files.
-
-    `neighbours` are the episodes before and after it. They only help to tell what is not the story.
-    """
+    """Make the recap of one film or episode, which may come in several files."""
     check(parts, request, options, has_synopsis=bool(writer))
     if writer and parts[0].synopsis:
         raise StorycutError("give a synopsis or a writer, not both")
@@ -223,11 +218,7 @@ def summarize(
             analyze(sources, model, device, progress, trust_synopsis=trust_synopsis)
             for sources in parts
         ]
-        before, after = neighbours
-        if before or after:
-            related = relate([*before, *episodes, *after], progress=progress)
-            episodes = related[len(before) :][: len(parts)]
-        recap = start_recap(episodes, request, options, "", None, model, device, progress)
+        recap = start_recap(episodes, request, options, device=device, progress=progress)
         if writer:
             episode = recap.episodes[0]
             written = replace(episode.analysis, synopsis=ask_writer(recap, writer, progress))
@@ -301,9 +292,7 @@ def _with_found_subtitles(analysis: Analysis) -> Analysis:
     return replace(analysis, sources=sources, alignment=replace(alignment, subtitles_digest=None))
 
 
-def _as_one_story(
-    parts: Sequence[Episode], model: str, device: str, progress: Progress
-) -> list[Episode]:
+def _as_one_story(parts: Sequence[Episode], device: str, progress: Progress) -> list[Episode]:
     """Name the files of one film, and score their scenes together, so that it has one climax."""
     named = [replace(part, name=f"Part {number}") for number, part in enumerate(parts, 1)]
     scripts = [part.analysis.screenplay for part in parts]
@@ -311,7 +300,7 @@ def _as_one_story(
         return named
     scenes = [scene for script in scripts for scene in script.scenes]
     whole = Screenplay("", tuple(replace(scene, index=at) for at, scene in enumerate(scenes)))
-    story = predict_story(whole, model, device, progress)
+    story = predict_story(whole, parts[0].analysis.story.model, device, progress)
     edges = pairwise(accumulate((len(script.scenes) for script in scripts), initial=0))
     return [
         replace(part, analysis=replace(part.analysis, story=story.part(first, stop)))

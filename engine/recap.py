@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Self
 
 from ..base.errors import FileError, StorycutError
 from ..base.files import check_readable
@@ -125,6 +126,11 @@ class Recap:
     # Digests of the project files that it was opened from or saved as, which it may replace.
     # Every edited copy shares this one set.
     saved_as: set[str] = field(default_factory=set, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, recap: "Recap") -> Self:
+        """Convert between a plain recap and the API's `Project`, which compare as unequal."""
+        return cls(**{each.name: getattr(recap, each.name) for each in fields(Recap)})
 
     @property
     def seconds(self) -> float:

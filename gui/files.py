@@ -195,8 +195,13 @@ class Files(QObject):
 
         choices = (self._preferences.model, self._preferences.device)
         self._opening = self._session.models.start(
-            *(tasks.summarize_film, film.parts, usual_request(self._preferences.length), *choices),
-            stage=f"Reading the film's {len(film.parts)} files",
+            *(
+                tasks.summarize_film,
+                film.sources,
+                usual_request(self._preferences.length),
+                *choices,
+            ),
+            stage=f"Reading the film's {film.count} files",
             done=take,
             failed=self.report,
         )

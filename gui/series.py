@@ -1,6 +1,5 @@
 """File > Open Series, and moving "watched up to" in a recap that is open."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from ..engine.library import ShowList
-from ..engine.recap import ExportOptions, Recap, Request
+from ..engine.recap import Recap
 from . import tasks
 from .dialogs import ask
 from .dialogs.series import SeriesDialog
@@ -56,18 +55,17 @@ class SeriesOpener(QObject):
         earlier = (
             session.recap if again and session.recap and session.recap.show == show.name else None
         )
-        request = replace(
-            earlier.request if earlier else Request(),
-            before=limits["before"],
-            through=limits["through"],
-        )
-        options = earlier.options if earlier else ExportOptions()
         model = session.model if earlier else session.preferences.model
+        choices = {
+            **limits,
+            "earlier": earlier,
+            "model": model,
+            "device": session.preferences.device,
+        }
         session.start(
             "select" if earlier else "series",  # edits are refused while a "select" job runs
             session.models,
-            *(tasks.summarize_series, show, request, options, model, session.preferences.device),
-            *(earlier, found.notes),
+            *(tasks.summarize_series, show, choices, found.notes),
             stage="Reading the episodes",
             done=partial(self._take, found.folder, earlier is not None),
         )

@@ -12,11 +12,12 @@ from ..base.errors import FileError, StorycutError
 from ..base.files import check_readable, digest, overwriting
 from ..base.loaded import unload_models
 from ..base.progress import Progress
-from ..engine import library, pipeline, series, synopsis
+from ..engine import library, pipeline, synopsis
 from ..engine.documents.synopsis import read_synopsis, split_synopsis
 from ..engine.episode import Analysis, Episode, Story
 from ..engine.models.synopsis.matching import revise_synopsis
 from ..engine.narration.writer import Writer
+from ..engine.options import options_of
 from ..engine.project import PROJECT_SUFFIX, clips, load_project
 from ..engine.recap import Clip, ExportOptions, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
@@ -51,7 +52,8 @@ class FoundProject:
 class FoundFilm:
     """A film in several files."""
 
-    parts: list[Sources]
+    sources: Sources  # its video is any one of them
+    count: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +81,7 @@ def run_at_low_priority(function: Callable[..., T], *arguments: object, **option
 
 def warm_up(progress: Progress) -> None:
     """Import what opening a file needs, while the user is still choosing one."""
-    for module in ("av", "storycut.engine.batch", "storycut.engine.pipeline"):
-        importlib.import_module(module)
+    importlib.import_module("av")
 
 
 def inspect(paths: Sequence[Path], progress: Progress) -> Found:
@@ -98,7 +99,7 @@ def inspect(paths: Sequence[Path], progress: Progress) -> Found:
         return FoundProse(first)
     given = _by_role(paths)
     if len(parts := pipeline.parts_of(Sources(**given))) > 1:
-        return FoundFilm(parts)
+        return FoundFilm(Sources(**given), len(parts))
     found = {**_partners(given), **given}
     screenplay, notes = None, []
     for role, path in list(found.items()):
@@ -234,26 +235,22 @@ def list_shows(folder: Path, progress: Progress) -> library.ShowList:
 
 
 def summarize_series(
-    show: library.Show,
-    request: Request,
-    options: ExportOptions,
-    model: str,
-    device: str,
-    earlier: Recap | None,
-    notes: Sequence[str],
-    progress: Progress,
+    show: library.Show, choices: dict[str, Any], notes: Sequence[str], progress: Progress
 ) -> Recap:
-    recap = series.summarize_series(show, request, options, model, device, progress, earlier, notes)
+    recap = Recap.of(api.summarize_series(show, **choices, progress=progress))
     unload_models()
-    return recap
+    return replace(recap, folder_notes=(*notes, *recap.folder_notes))
 
 
 def summarize_film(
-    parts: list[Sources], request: Request, model: str, device: str, progress: Progress
+    sources: Sources, request: Request, model: str, device: str, progress: Progress
 ) -> Recap:
-    recap = pipeline.summarize(parts, request, ExportOptions(), model, device, progress)
+    options = options_of(request, ExportOptions())
+    recap = api.summarize(
+        **asdict(sources), model=model, device=device, progress=progress, **options
+    )
     unload_models()
-    return recap
+    return Recap.of(recap)
 
 
 def main_characters(recap: Recap, progress: Progress) -> list[str]:
@@ -276,17 +273,18 @@ def alternatives(recap: Recap, index: int, progress: Progress) -> list[Clip]:
 
 
 def settle(recap: Recap, progress: Progress) -> Recap:
-    return (snap_pinned if recap.by_hand else pipeline.select)(recap, progress)
+    """Put the clips' edges on shot changes, which the window's quick choice leaves out."""
+    if recap.by_hand:
+        return snap_pinned(recap, progress)
+    return Recap.of(api.Project.of(recap).refit(progress=progress))
 
 
 def export(
     recap: Recap, provisional: bool, path: Path, overwrite: list[Path], progress: Progress
 ) -> tuple[str, ...]:
-    from ..engine import export as exporting
-
     recap = settle(recap, progress) if provisional else recap
     with overwriting(overwrite):
-        return exporting.export(recap, path, progress)
+        return api.Project.of(recap).export(path, progress=progress)
 
 
 def stills(
@@ -305,9 +303,7 @@ def stills(
 
 
 def summarize(path: Path, options: dict[str, Any], device: str, progress: Progress) -> object:
-    from ..engine.editnet import summarize_document
-
-    return summarize_document(path, device=device, progress=progress, **options)
+    return api.summarize_document(path, device=device, progress=progress, **options)
 
 
 def device_in_use(choice: str, progress: Progress) -> str:

@@ -20,10 +20,9 @@ from ...base.files import (
     overwriting,
     remove_abandoned_parts,
 )
-from ...base.progress import SILENT, Progress
+from ...base.progress import Progress
 from ...media.subtitles import subtitles_beside
 from ..episode import Episode
-from ..export import export
 from ..footage.repeats import LOOK_BACK
 from ..library import Item
 from ..library.discs import disc_folder
@@ -47,9 +46,10 @@ _NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv", ".txt", ".md")
 def run_batch(
     items: Sequence[Item],
     settings: Settings,
-    on_status: Callable[[Status], None] = lambda status: None,
-    progress: Progress = SILENT,
-    running: Event | None = None,
+    api: jobs.Api,
+    on_status: Callable[[Status], None],
+    progress: Progress,
+    running: Event | None,
 ) -> list[Status]:
     """Make what is missing or out of date, and write the report. A failed item stops no other.
 
@@ -64,7 +64,9 @@ def run_batch(
         if is_ours:
             ledger.adopt(report, report_origin())
         places = positions(items, Progress(stop=progress.stop))
-        batch = _Batch(settings, places, ledger, models, cutter, on_status, progress.stop, running)
+        batch = _Batch(
+            settings, api, places, ledger, models, cutter, on_status, progress.stop, running
+        )
         statuses = []
         with ThreadPoolExecutor(_ITEMS_UNDER_WAY) as pool:
             try:
@@ -93,6 +95,7 @@ def _only_batch_in(folder: Path) -> Iterator[None]:
 @dataclass
 class _Batch:
     settings: Settings
+    api: jobs.Api
     positions: dict[str, Position]
     ledger: Ledger
     models: Worker
@@ -157,15 +160,18 @@ class _Batch:
             return notes or ()
 
         if item.document:
-            return write(outputs[0], self.models, jobs.write_summary, item.document, self.settings)
-        recap = self._choose(item, progress)
+            work = (jobs.write_summary, item.document, self.settings.device, self.api)
+            return write(outputs[0], self.models, *work)
+        recap, export = self._choose(item, progress), self.api.export
         notes = [note for output in outputs for note in write(output, self.cutter, export, recap)]
         return (*item.notes, *recap.all_notes, *notes)
 
     def _choose(self, item: Item, progress: Progress) -> Recap:
-        settings, position = self.settings, self.positions.get(item.name)
+        settings, api, position = self.settings, self.api, self.positions.get(item.name)
         if settings.previously:
-            return self.models.run(jobs.choose_previously, position, settings, progress=progress)
+            return self.models.run(
+                jobs.choose_previously, position, settings, api, progress=progress
+            )
         check(item.parts, settings.request, settings.options)
         if position:
             progress("Reading the neighbouring episodes")
@@ -173,7 +179,9 @@ class _Batch:
             [found for each in side if (found := self._neighbour(each.sources))]
             for side in (position.neighbours if position else ((), ()))
         )
-        return self.models.run(jobs.choose_clips, item, before, after, settings, progress=progress)
+        return self.models.run(
+            jobs.choose_clips, item, (before, after), settings, api, progress=progress
+        )
 
     def _read_neighbour(self, sources: Sources) -> Episode | None:
         """Analyze a neighbour, or return None on an error, which its own item will report."""

@@ -8,10 +8,12 @@ from threading import Event
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QHeaderView, QMenu, QTableView
 
+from ... import api
 from ...base.errors import Cancelled
 from ...base.progress import Progress
-from ...engine.batch import Settings, Status, report_path, run_batch
+from ...engine.batch import Settings, Status, report_path
 from ...engine.library import Item
+from ...engine.options import options_of
 from ...engine.project import PROJECT_SUFFIX
 from ...engine.sources import role_of
 from .. import tasks
@@ -127,7 +129,18 @@ class BatchDialog(QDialog):
         def note(status: Status) -> None:  # runs on other threads; `_tick` shows it
             self.table.statuses[status.name] = status
 
-        statuses = run_batch(items, settings, note, progress, self._running)
+        statuses = api.batch(
+            items,
+            settings.output,
+            format=settings.suffix,
+            previously=settings.previously,
+            model=settings.model,
+            device=settings.device,
+            progress=progress,
+            on_status=note,
+            running=self._running,
+            **options_of(settings.request, settings.options),
+        )
         self._report = report_path(settings.output)
         return statuses
 

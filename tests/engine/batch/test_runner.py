@@ -12,12 +12,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from storycut import batch
 from storycut.base.errors import FileError
 from storycut.base.files import overwriting, stamp
 from storycut.base.progress import SILENT, Progress
-from storycut.engine.batch import REPORT_NAME, Settings, report_path, run_batch
+from storycut.engine.batch import REPORT_NAME, report_path
 from storycut.engine.batch.jobs import choose_clips
-from storycut.engine.library import plan_folder
 from storycut.engine.project import load_project, save_project
 from storycut.engine.recap import Request
 from storycut.engine.sources import SAMPLE
@@ -40,9 +40,8 @@ def season(folder, episodes):
     return folder
 
 
-def run(folder, output, request=None, **options):
-    settings = Settings(output, request or Request(scenes=2))
-    return run_batch(plan_folder(folder), settings, **options)
+def run(folder, output, **options):
+    return batch(folder, output, **({} if "duration" in options else {"scenes": 2}) | options)
 
 
 def states(statuses):
@@ -79,7 +78,7 @@ def test_a_second_run_redoes_only_what_changed_and_skips_its_own_outputs(tmp_pat
     assert states(run(folder, folder)) == ["unchanged", "done"]
     (folder / "Light.S01E01.recap.mp4").unlink()
     assert states(run(folder, folder)) == ["done", "unchanged"]
-    assert states(run(folder, folder, Request(scenes=1))) == ["done", "done"]
+    assert states(run(folder, folder, scenes=1)) == ["done", "done"]
     assert len(list(folder.glob("*.mp4"))) == 4
 
 
@@ -92,7 +91,7 @@ def test_files_that_the_user_made_or_adjusted_are_kept(tmp_path):
     save_project(project, replace(load_project(project), show="Adjusted"))
 
     assert states(run(folder, output)) == ["unchanged"]
-    (status,) = run(folder, output, Request(scenes=1))
+    (status,) = run(folder, output, scenes=1)
     assert status.outputs == (recap, output / "Light.S01E01 (2).storycut")
     assert theirs.read_bytes() == b"the user's own"
     assert load_project(project).show == "Adjusted"
@@ -183,7 +182,7 @@ def test_another_shows_outputs_and_a_report_with_notes_are_kept(tmp_path):
     assert states(run(navy.rename(tmp_path / "Moved"), output)) == ["unchanged"]
     assert len(contents(output)) == 6
     with overwriting():
-        run(army, output, Request(scenes=1))
+        run(army, output, scenes=1)
     assert "general" in (output / "Pilot.recap.fountain").read_text()
 
 
@@ -203,8 +202,7 @@ def test_a_file_paired_by_name_does_not_outrank_the_videos_own_track(tmp_path):
     shutil.copy(tmp_path / "in/Light S01E01.mkv", tmp_path / "in/Light S01E02.mkv")
     for name in ("Light S01E01.srt", "elsewhere/Light 1x02.srt"):
         (tmp_path / "in" / name).write_text("1\n00:00:40,000 --> 00:00:44,000\nHARBOUR OFFICE\n")
-    settings = Settings(tmp_path / "out", suffix=".txt")
-    for status in run_batch(plan_folder(tmp_path / "in"), settings):
+    for status in batch(tmp_path / "in", tmp_path / "out", format="txt"):
         assert len(load_project(status.outputs[1]).episodes[0].analysis.alignment.cues) == 81
 
 
@@ -220,20 +218,20 @@ def test_a_folder_from_the_first_release_resumes_and_its_outputs_are_ours(tmp_pa
 
     assert states(run(folder, output)) == ["unchanged", "done"]
     assert contents(output)["pilot.storycut"] == before["pilot.storycut"]
-    assert states(run(folder, output, Request(scenes=1))) == ["done", "done"]
+    assert states(run(folder, output, scenes=1)) == ["done", "done"]
     assert contents(output).keys() == before.keys()
 
 
 def test_a_film_in_two_files_gets_one_recap_and_one_clock(tmp_path):
     parts = [talking_video(tmp_path / f"in/Weir (2030) CD{n}.mp4", n) for n in (1, 2)]
-    (status,) = run(tmp_path / "in", tmp_path / "out", Request(duration=25))
+    (status,) = run(tmp_path / "in", tmp_path / "out", duration=25)
     assert status.outputs[0].name == "Weir (2030).recap.mp4"
     assert 15 < probe(status.outputs[0]).duration <= 25.1
     recap = load_project(status.outputs[1])
     assert [episode.analysis.sources.video for episode in recap.episodes] == parts
     assert {clip.episode for clip in recap.clips} == {"Part 1", "Part 2"}
     for limit in (20, 65):
-        (status,) = run(tmp_path / "in", tmp_path / "out", Request(duration=90, until_time=limit))
+        (status,) = run(tmp_path / "in", tmp_path / "out", duration=90, until=limit)
         clips = load_project(status.outputs[1]).clips
         assert limit - 10 < max(c.end + 45 * (c.episode == "Part 2") for c in clips) <= limit
 
@@ -243,8 +241,7 @@ def test_a_batch_knows_what_a_batch_of_an_outer_or_inner_folder_wrote(tmp_path):
         talking_video(tmp_path / f"Weir/Weir S01E0{number}.mp4", number)
 
     def previously(folder, seconds):
-        settings = Settings(folder, Request(duration=seconds), previously=True)
-        return run_batch(plan_folder(folder), settings)[1].state
+        return batch(folder, folder, duration=seconds, previously=True)[1].state
 
     runs = ((tmp_path, 10), (tmp_path / "Weir", 10), (tmp_path / "Weir", 15), (tmp_path, 15))
     assert [previously(*each) for each in runs] == ["done", "unchanged", "done", "unchanged"]
