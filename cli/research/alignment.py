@@ -15,23 +15,14 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("corpus", type=PATH)
-@click.option("--csi", type=PATH, help="Measure recaps without a script, against this corpus.")
 @only_option
 @seed_option
 @json_option
-def evaluate_alignment(
-    corpus: Path, csi: Path | None, only: tuple[str, ...], seed: int, as_json: bool
-) -> None:
+def evaluate_alignment(corpus: Path, only: tuple[str, ...], seed: int, as_json: bool) -> None:
     """Measure how well scenes are located from subtitles."""
-    if csi:
-        from ...engine.training.alignment.unscripted import evaluate_unscripted
+    from ...engine.training.alignment.evaluation import evaluate
 
-        rows = evaluate_unscripted(corpus, csi, seed, terminal_progress())
-    else:
-        from ...engine.training.alignment.evaluation import evaluate
-
-        rows = evaluate(corpus, only, seed, terminal_progress())
-    print_rows(rows, as_json)
+    print_rows(evaluate(corpus, only, seed, terminal_progress()), as_json)
 
 
 @click.command()

@@ -10,7 +10,6 @@ from ..episode import Edits
 from ..timing import Alignment
 
 Side = Literal["in", "out"]
-NEW_SPAN_SECONDS = 10.0  # for a scene placed by hand, until its other edge is set
 
 
 def pin(edits: Edits, scene: int) -> Edits:
@@ -51,35 +50,6 @@ def move_turning_point(edits: Edits, points: Sequence[int], number: int, scene: 
         if other == number or (other - number) * (at - scene) < 0
     }
     return replace(edits, turning_points={**edits.turning_points, **moved})
-
-
-def move_edge(
-    spans: tuple[Span, ...], index: int, side: Side, time: float, frame: float, duration: float
-) -> tuple[Span, ...]:
-    """Move one edge towards `time`, leaving at least a frame and overlapping no other span."""
-    start, end = spans[index]
-    if side == "in":
-        start = max(min(time, end - frame), spans[index - 1][1] if index else 0.0)
-    else:
-        limit = spans[index + 1][0] if index + 1 < len(spans) else duration
-        end = min(max(time, start + frame), limit)
-    return (*spans[:index], (start, end), *spans[index + 1 :]) if start < end else spans
-
-
-def mark(
-    spans: tuple[Span, ...], side: Side, time: float, frame: float, duration: float
-) -> tuple[Span, ...]:
-    """Set an in or out point. Past the scene's other end, it moves the whole scene there."""
-    if side == "in":
-        open_spans = [index for index, (_, end) in enumerate(spans) if time < end]
-    else:
-        open_spans = [index for index, (start, _) in enumerate(spans) if start < time][::-1]
-    if open_spans:
-        return move_edge(spans, open_spans[0], side, time, frame, duration)
-    length = sum(end - start for start, end in spans) or NEW_SPAN_SECONDS
-    start, end = (time, time + length) if side == "in" else (time - length, time)
-    start, end = max(0.0, min(start, duration - frame)), min(duration, max(end, frame))
-    return ((start, end),)
 
 
 def frames_from(time: float, frames: int, frame: float) -> float:

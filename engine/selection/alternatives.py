@@ -11,10 +11,11 @@ from .repeats import Heard
 from .scene_map import SceneMap
 
 NEARBY = 0.04  # an alternative that is this share of the video away from the clip counts half
+_COUNT = 5
 _SAME_SENTENCE = 10.0  # the bonus for an alternative that tells the same synopsis sentence
 
 
-def other_passages(recap: Recap, clip: Clip, count: int = 5) -> list[Clip]:
+def other_passages(recap: Recap, clip: Clip) -> list[Clip]:
     """The next best passages for the clip's part of the story. None overlaps what is playing."""
     episode = recap.episode(clip.episode)
     pool = pool_of(recap, closed_to(episode, [clip, *recap.clips]))
@@ -33,14 +34,14 @@ def other_passages(recap: Recap, clip: Clip, count: int = 5) -> list[Clip]:
             fit[there] += _SAME_SENTENCE * passage.score
     others = [
         Clip(beats[a].scene, beats[a].start, beats[b].end, episode=clip.episode)
-        for a, b in _disjoint(cover.merits()[0] * fit, count)
+        for a, b in _disjoint(cover.merits()[0] * fit)
     ]
     return list(with_words(recap, with_reasons(analysis, others, episode.edits, pool.limit)))
 
 
-def _disjoint(merits: np.ndarray, count: int) -> list[Step]:
+def _disjoint(merits: np.ndarray) -> list[Step]:
     steps: list[Step] = []
-    while len(steps) < count and merits.max() > 0:
+    while len(steps) < _COUNT and merits.max() > 0:
         more, first = divmod(int(merits.argmax()), merits.shape[1])
         steps.append((first, first + more))
         for longer, row in enumerate(merits):

@@ -2,21 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from ...base.errors import StorycutError
 from ...base.progress import SILENT, Progress
 from ..models.catalogue import DEFAULT_KIND, FILES
 from ..models.summer.default import DefaultModel, model_from
-from ..models.summer.encoded import encode_screenplay
 from ..models.summer.features import View
-from ..models.summer.scoring import predict_scenes
 from ..models.weights import load_weights
-from ..screenplay import Screenplay
-from .corpora.csi import load_csi
 from .ridge import split
-from .tuning import EncodedEpisode, Tuner, encode_episodes
+from .tuning import EncodedEpisode, Tuner
 
 Model = TypeVar("Model")
 FOLDS = 10
@@ -50,19 +45,3 @@ def held_out_models(
     """Return, for each episode, a default model that was fine-tuned without it."""
     fit = partial(Tuner(shipped("general"), episodes, views).fit, seed=seed, one_genre=one_genre)
     return cross_validate(len(episodes), fit, seed, progress, "Cross-validating the default model")
-
-
-def held_out_scorers(
-    folder: Path, seed: int, progress: Progress = SILENT
-) -> dict[str, Callable[[Screenplay], tuple[float, ...]]]:
-    """Return a held-out scorer for each episode's name. It takes any version of the episode."""
-
-    def score(model: DefaultModel, screenplay: Screenplay) -> tuple[float, ...]:
-        return tuple(predict_scenes(model, encode_screenplay(screenplay)).scores.tolist())
-
-    episodes = encode_episodes(load_csi(folder), "auto", progress)
-    models = held_out_models(episodes, ("script", "subtitles"), seed, progress)
-    return {
-        each.episode.screenplay.title: partial(score, model)
-        for each, model in zip(episodes, models, strict=True)
-    }

@@ -20,9 +20,8 @@ def icon(name: str, color: str | None = None) -> QIcon:
     return _icon(name, color or colors().text, colors().faint)
 
 
-def picture(name: str, color: str, size: int, density: float = 1.0) -> QPixmap:
-    pixmap = QPixmap(round(size * density), round(size * density))
-    pixmap.setDevicePixelRatio(density)
+def _pixmap(name: str, color: str, size: int) -> QPixmap:
+    pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         draw_icon(painter, name, color, QRectF(0, 0, size, size))
@@ -33,8 +32,8 @@ def picture(name: str, color: str, size: int, density: float = 1.0) -> QPixmap:
 def _icon(name: str, color: str, disabled: str) -> QIcon:
     result = QIcon()
     for size in _SIZES:
-        result.addPixmap(picture(name, color, size))
-        result.addPixmap(picture(name, disabled, size), QIcon.Mode.Disabled)
+        result.addPixmap(_pixmap(name, color, size))
+        result.addPixmap(_pixmap(name, disabled, size), QIcon.Mode.Disabled)
     return result
 
 

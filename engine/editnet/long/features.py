@@ -60,7 +60,7 @@ def describe(outline: Outline, lexicon: Lexicon, own: np.ndarray | float = 0) ->
     return Features(
         terms,
         _columns([*_placing(outline), *_form(outline, terms), *_centrality(terms, rarity, zones)]),
-        _columns(_term_features(outline, terms, counts, rarity, named, zones, scale)),
+        _columns(_term_features(terms, counts, rarity, named, zones, scale)),
         rows,
         rows[terms.term[openings]],
         rarity,
@@ -136,7 +136,6 @@ def _centrality(terms: Terms, rarity: np.ndarray, zones: list[np.ndarray]) -> li
 
 
 def _term_features(
-    outline: Outline,
     terms: Terms,
     counts: np.ndarray,
     rarity: np.ndarray,

@@ -79,9 +79,7 @@ def _edited(decisions: Sequence[Decision]) -> Edited:
 def _systems(
     network: EditNet, only: Sequence[str]
 ) -> dict[str, Callable[[EvaluatedArticle], Edited]]:
-    def writing_with(abstractor: Abstractor) -> Callable[[EvaluatedArticle], Edited]:
-        return lambda one: one.edited(abstractor=abstractor)
-
+    unscaled = Abstractor(network.t5, network.parts.adapter, rescale=False)
     unadjusted = NewsEditor(reject_penalty=0).eval().to(network.t5.device)
     unadjusted.load_state_dict(network.parts.editor.state_dict())
     systems: dict[str, Callable[[EvaluatedArticle], Edited]] = {
@@ -91,8 +89,7 @@ def _systems(
         "rewrite-all": EvaluatedArticle.rewritten,
         "default": EvaluatedArticle.edited,
         "soft-labels": lambda one: one.edited(unadjusted),
-        "no-rescaling": writing_with(Abstractor(network.t5, network.parts.adapter, rescale=False)),
-        "untuned": writing_with(Abstractor(network.t5)),
+        "no-rescaling": lambda one: one.edited(abstractor=unscaled),
     }
     return chosen(systems, only)
 
