@@ -1,12 +1,15 @@
 """Running an ONNX model on the CPU."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from .device import processors
 
+T = TypeVar("T")
+R = TypeVar("R")
 _MOST_THREADS = 8
 
 
@@ -25,6 +28,15 @@ def open_session(model: Path | bytes, weights: Mapping[str, Any] | None = None) 
     if weights:
         options.add_external_initializers(list(weights), values)
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """Map `work` over the items on several threads. If the caller stops, the rest are dropped."""
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def thread_count() -> int:

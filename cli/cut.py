@@ -28,6 +28,7 @@ def parse_ranges(ctx: click.Context, option: click.Parameter, texts: list[str]) 
 
 
 def _seconds(time: str) -> float:
+    """Read a time more leniently than `parse_time` does, since scripts write 0:5 or 0:90."""
     return sum(float(part) * 60**power for power, part in enumerate(reversed(time.split(":"))))
 
 

@@ -14,7 +14,7 @@ from .dialogs import ask
 from .files import Files
 from .series import SeriesOpener
 from .session import Session
-from .widgets import make_action, without_mnemonics
+from .widgets import enable, make_action, without_mnemonics
 
 if TYPE_CHECKING:
     from .dialogs.batch import BatchDialog
@@ -64,7 +64,7 @@ class WindowCommands(QObject):
 
     def enable(self, has_prose: bool) -> None:
         document, scored = self._session.document, self._session.recap is not None
-        for enabled, actions in (
+        enable(
             (document is not None and not document.is_series, self.choose_source),
             (document is not None or has_prose, [self.reload, self.close_file]),
             (scored or has_prose, [self.save, self.save_as]),
@@ -72,9 +72,7 @@ class WindowCommands(QObject):
             (bool(self._session.notes), [self.show_notes]),
             (document is not None and document.is_show, [self.change_watched]),
             (bool(document and document.complete and document.videos), [self.export_video]),
-        ):
-            for action in actions:
-                action.setEnabled(enabled)
+        )
 
     def _list_recent(self) -> None:
         self.recent.clear()

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..base.errors import StorycutError
 from ..engine.episode import Episode, Story
-from ..engine.project import links, revising
+from ..engine.models.summer import predict_story
+from ..engine.project import clips, links, revising
 from ..engine.recap import Clip, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
 from ..engine.selection import choose as choose_clips
@@ -157,23 +158,19 @@ class Session(QObject):
             self._announce()
 
     def find_alternatives(self, index: int, done: Callable[[list[Clip]], None]) -> None:
-        work = (tasks.alternatives, self.recap, index)
+        work = (tasks.call, clips.alternatives, self.recap, index)
         self.start("alternatives", self.media, *work, stage="Looking for other passages", done=done)
 
     def choose_model(self, model: str) -> None:
         def use(story: Story) -> None:
             self._reanalysed("Change Model", story=story)
 
-        def refuse(error: Exception) -> None:
-            self.failed.emit(error)
-            self.changed.emit()
-
         if self.document and self.recap is None:  # the last model failed
             self.analyze(self.document.sources, model)
         elif self.recap:
             screenplay = self.recap.episodes[0].analysis.screenplay
-            work = (tasks.rescore, screenplay, model, self.preferences.device)
-            self.start("rescore", self.models, *work, done=use, failed=refuse)
+            work = (predict_story, screenplay, model, self.preferences.device)
+            self.start("rescore", self.models, *work, done=use, failed=self._refuse)
 
     def use_synopsis(self, synopsis: Synopsis | None) -> None:
         """Set or remove the synopsis. The project keeps it, and forgets any synopsis file."""
@@ -255,22 +252,23 @@ class Session(QObject):
             self._before_refit = told_from
             self._tell_of_refit()
 
-        def refuse(error: Exception) -> None:
-            self.failed.emit(error)
-            self.changed.emit()
-
         if not (gradual and name == self._selecting) and self._must_wait():
             return
         if len(recap.episodes) > 1 or recap.request.narrate or narrate:
             self._selecting = name
             work = (tasks.call, choose, recap)
             stage = "Choosing the clips"
-            self.start("select", self.media, *work, stage=stage, done=take, failed=refuse)
+            self.start("select", self.media, *work, stage=stage, done=take, failed=self._refuse)
             return
         try:
             take(choose(recap))
         except StorycutError as error:
-            refuse(error)
+            self._refuse(error)
+
+    def _refuse(self, error: Exception) -> None:
+        """Report a failed change, and put the controls back as they were."""
+        self.failed.emit(error)
+        self.changed.emit()
 
     def _tell_of_refit(self) -> None:
         if self._before_refit and self.recap:

@@ -13,15 +13,13 @@ from ..base.files import check_readable, digest, overwriting
 from ..base.loaded import unload_models
 from ..base.progress import Progress
 from ..engine import library, pipeline, synopsis
-from ..engine.documents.synopsis import read_synopsis, split_synopsis
+from ..engine.documents.synopsis import split_synopsis
 from ..engine.episode import Analysis, Episode, Story
 from ..engine.models.synopsis.matching import revise_synopsis
-from ..engine.narration.writer import Writer
 from ..engine.options import options_of
-from ..engine.project import PROJECT_SUFFIX, clips, load_project
+from ..engine.project import PROJECT_SUFFIX, load_project
 from ..engine.recap import Clip, ExportOptions, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
-from ..engine.selection.characters import characters
 from ..engine.selection.edges import snap_pinned
 from ..engine.sources import Sources, by_role, changed_sources, role_of
 from ..engine.timing import Look, Match
@@ -29,7 +27,6 @@ from ..media.soundtrack import VoiceOver
 
 T = TypeVar("T")
 _NICENESS = 10
-_MOST_CHARACTERS = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,16 +180,6 @@ def analyze(
     return replace(episode, name=name)
 
 
-def rescore(screenplay: Screenplay, model: str, device: str, progress: Progress) -> Story:
-    from ..engine.models.summer import predict_story
-
-    return predict_story(screenplay, model, device, progress)
-
-
-def synopsis_sentences(path: Path, progress: Progress) -> Sequence[str]:
-    return read_synopsis(path)
-
-
 def match_synopsis(
     text: str,
     analysis: Analysis,
@@ -211,10 +198,6 @@ def search_picture(
     from ..engine.footage import search
 
     return search.search_picture(video, words, device=device, progress=progress, looks=looks)
-
-
-def ask_writer(recap: Recap, writer: Writer, progress: Progress) -> synopsis.Synopsis:
-    return pipeline.ask_writer(recap, writer, progress)
 
 
 def voice_overs(
@@ -253,10 +236,6 @@ def summarize_film(
     return Recap.of(recap)
 
 
-def main_characters(recap: Recap, progress: Progress) -> list[str]:
-    return characters(recap)[:_MOST_CHARACTERS]
-
-
 def checked_music(path: Path, progress: Progress) -> Path:
     from ..media.probe import probe_sound
 
@@ -264,12 +243,9 @@ def checked_music(path: Path, progress: Progress) -> Path:
     return path
 
 
-def call(function: Callable[[Recap], T], recap: Recap, progress: Progress) -> T:
-    return function(recap)
-
-
-def alternatives(recap: Recap, index: int, progress: Progress) -> list[Clip]:
-    return clips.alternatives(recap, index)
+def call(function: Callable[..., T], *arguments: object, progress: Progress) -> T:
+    """Run a function that reports no progress."""
+    return function(*arguments)
 
 
 def settle(recap: Recap, progress: Progress) -> Recap:
@@ -311,7 +287,3 @@ def device_in_use(choice: str, progress: Progress) -> str:
     from ..base.device import has_gpu_driver, resolve_device
 
     return choice if choice == "auto" and has_gpu_driver() else resolve_device(choice)
-
-
-def plan_batch(folder: Path, progress: Progress) -> object:
-    return library.plan_folder(folder, progress)

@@ -1,7 +1,7 @@
 """Small shared widgets. None of them reads its text as markup: it often comes from users' files."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -44,6 +44,13 @@ def make_action(owner: QWidget, text: str, run: Callable[[], object], *keys: Key
     action.setShortcuts([key for n, key in enumerate(sequences) if key not in sequences[:n]])
     action.triggered.connect(lambda: run())
     return action
+
+
+def enable(*groups: tuple[bool, Iterable[QAction | QWidget]]) -> None:
+    """Enable or disable each group of actions and widgets."""
+    for enabled, parts in groups:
+        for part in parts:
+            part.setEnabled(enabled)
 
 
 def tooltip(*lines: str) -> str:

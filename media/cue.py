@@ -42,14 +42,14 @@ class SubtitleTrack:
     @property
     def shown(self) -> tuple[Cue, ...]:
         """Everything that a player displays, in time order."""
-        return _in_order((*self.cues, *self.signs))
+        return in_order((*self.cues, *self.signs))
 
     def moved(self, move: Callable[[Cue], Cue]) -> "SubtitleTrack":
-        cues, signs = (_in_order(map(move, cues)) for cues in (self.cues, self.signs))
+        cues, signs = (in_order(map(move, cues)) for cues in (self.cues, self.signs))
         return replace(self, cues=cues, signs=signs)
 
 
-def _in_order(cues: Iterable[Cue]) -> tuple[Cue, ...]:
+def in_order(cues: Iterable[Cue]) -> tuple[Cue, ...]:
     return tuple(sorted(cues, key=lambda cue: cue.start))
 
 

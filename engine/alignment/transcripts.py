@@ -14,7 +14,7 @@ from ...base.files import digest, fingerprint, watch
 from ...base.progress import Progress
 from ...base.times import format_time
 from ...base.words import words_of
-from ...media.cue import Cue, SubtitleTrack
+from ...media.cue import Cue, SubtitleTrack, in_order
 from ...media.language import language_of_tag, language_of_text, name_of_language
 from ...media.probe import VideoInfo, probe
 from ...media.subtitles import read_tracks, spoken_cues, subtitles_beside
@@ -262,7 +262,7 @@ class TranscriptSources:
         if not found.confirmed:
             self._report(f"{_subject(found)} was not used: it has little of the dialogue.")
             return speech
-        cues = tuple(sorted((*found.cues, *missing), key=lambda cue: cue.start))
+        cues = in_order((*found.cues, *missing))
         note = f"{_subject(found)} has only part of the dialogue; the rest is from the speech."
         return replace(found, cues=cues, notes=(*found.notes, note))
 
@@ -318,6 +318,6 @@ def _corrected(found: Transcript, timing: Timing) -> Transcript:
     found = replace(found, confirmed=timing.fit == "match")
     if not timing.note:
         return found
-    cues = tuple(sorted(map(timing.correct, found.cues), key=lambda cue: cue.start))
+    cues = in_order(map(timing.correct, found.cues))
     track = found.track and found.track.moved(timing.correct)
     return replace(found, cues=cues, track=track, notes=(timing.note,))

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QHeaderView, QMenu, QTableView
@@ -11,12 +12,10 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QMenu, QTableView
 from ... import api
 from ...base.errors import Cancelled
 from ...base.progress import Progress
-from ...engine.batch import Settings, Status, report_path
-from ...engine.library import Item
-from ...engine.options import options_of
+from ...engine.batch import Status, report_path
+from ...engine.library import Item, plan_folder
 from ...engine.project import PROJECT_SUFFIX
 from ...engine.sources import role_of
-from .. import tasks
 from ..jobs import BackgroundJob, Lane
 from ..preferences import Preferences
 from ..progress import POLL_MS, Bar, TimeLeft
@@ -67,9 +66,7 @@ class BatchDialog(QDialog):
         self.view.activated.connect(self._activate)
         self.view.selectionModel().currentChanged.connect(self._refresh)
         self.table.dataChanged.connect(self._refresh)
-        self._follow(
-            self._planner.start(tasks.plan_batch, folder, done=self._planned, failed=self._end)
-        )
+        self._follow(self._planner.start(plan_folder, folder, done=self._planned, failed=self._end))
 
     def reject(self) -> None:
         question = "Stop the batch? What is finished is kept, and a later run goes on from there."
@@ -125,23 +122,14 @@ class BatchDialog(QDialog):
             self._runner.start(self._run, items, settings, done=self._finish, failed=self._end)
         )
 
-    def _run(self, items: list[Item], settings: Settings, progress: Progress) -> list[Status]:
+    def _run(self, items: list[Item], settings: dict[str, Any], progress: Progress) -> list[Status]:
         def note(status: Status) -> None:  # runs on other threads; `_tick` shows it
             self.table.statuses[status.name] = status
 
         statuses = api.batch(
-            items,
-            settings.output,
-            format=settings.suffix,
-            previously=settings.previously,
-            model=settings.model,
-            device=settings.device,
-            progress=progress,
-            on_status=note,
-            running=self._running,
-            **options_of(settings.request, settings.options),
+            items, **settings, progress=progress, on_status=note, running=self._running
         )
-        self._report = report_path(settings.output)
+        self._report = report_path(settings["output"])
         return statuses
 
     def _follow(self, job: BackgroundJob) -> None:

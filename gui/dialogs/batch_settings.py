@@ -1,10 +1,11 @@
 """The settings that a whole batch shares."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from ...engine.batch import Settings
+from ...engine.options import options_of
 from ...engine.recap import ExportOptions, Request
 from ...engine.selection.policy import PREVIOUSLY_SECONDS
 from ..controls import LengthControl, ModelBox, SpoilerBox
@@ -56,20 +57,20 @@ class BatchSettings(QWidget):
             self.setTabOrder(first, second)
 
     @property
-    def value(self) -> Settings:
+    def value(self) -> dict[str, Any]:
+        """The arguments for `api.batch`."""
         previously = self.previously.isChecked()
         limit = None if previously else self.spoilers.currentData() or None
-        return Settings(
-            output=ask.typed_path(
-                self.folder.text().strip() or ("." if previously else _OUTPUT_NAME), self._folder
-            ),
-            request=Request(**self.length.choices, until_turning_point=limit),
-            model=self.model.currentData(),
-            device=self._preferences.device,
-            suffix=self.output.suffix,
-            options=self.output.applied_to(ExportOptions()),
-            previously=previously,
-        )
+        request = Request(**self.length.choices, until_turning_point=limit)
+        typed = self.folder.text().strip() or ("." if previously else _OUTPUT_NAME)
+        return {
+            "output": ask.typed_path(typed, self._folder),
+            "format": self.output.suffix,
+            "previously": previously,
+            "model": self.model.currentData(),
+            "device": self._preferences.device,
+            **options_of(request, self.output.applied_to(ExportOptions())),
+        }
 
     def _follow_previously(self, wanted: bool) -> None:
         if self.folder.text() in ("", _OUTPUT_NAME):

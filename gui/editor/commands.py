@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 
 from ...engine.episode import TURNING_POINT_NAMES, Edits
-from ..widgets import make_action
+from ..widgets import enable, make_action
 from .controller import Controller
 
 
@@ -127,7 +127,7 @@ class EditorCommands(QObject):
             or any(episode.edits != Edits() for episode in recap.episodes)
             or any(one.locked for one in recap.clips)
         )
-        for enabled, actions in (
+        enable(
             (recap is not None, [self.pin, self.exclude, *self.turning_points]),
             (recap is not None and recap.by_hand, [self.refit]),
             (scene in {*edits.pinned, *edits.excluded, *edits.spans}, [self.reset]),
@@ -138,9 +138,7 @@ class EditorCommands(QObject):
             (timed or bool(player.video), [self.frame_back, self.frame_on, *self.jumps]),
             (clips, [self.previous_clip, self.next_clip, self.split]),
             (clips and bool(player.videos), [self.preview]),
-        ):
-            for action in actions:
-                action.setEnabled(enabled)
+        )
         self.lock.setChecked(clip is not None and clip.locked)
         self.pin.setChecked(scene in edits.pinned)
         self.exclude.setChecked(scene in edits.excluded)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QWidget
 
 from ...base.times import format_time
+from ...engine.selection.characters import characters
 from .. import tasks
 from ..look.marks import draw_text
 from ..look.theme import colors, resized
@@ -14,6 +15,7 @@ from ..wording import count
 from .controller import Controller
 
 _EVERYONE = "Everyone"
+_MOST_CHARACTERS = 40
 
 
 class EpisodeRows(RowList):
@@ -79,7 +81,7 @@ class EpisodePane(QWidget):
 
     def _offer(self, names: list[str]) -> None:
         self.follow.clear()
-        self.follow.addItems([_EVERYONE, *names])
+        self.follow.addItems([_EVERYONE, *names[:_MOST_CHARACTERS]])
         self._refresh()
 
     def _refresh(self) -> None:
@@ -88,9 +90,8 @@ class EpisodePane(QWidget):
             return
         names = [episode.name for episode in recap.episodes]
         if names != self.view.rows:
-            session.start(
-                "characters", session.media, tasks.main_characters, recap, done=self._offer
-            )
+            work = (tasks.call, characters, recap)
+            session.start("characters", session.media, *work, done=self._offer)
         self.view.show_rows(names)
         self.view.select_row(names.index(self._controller.player.episode))
         self.reach.setText(f"Watched up to {names[-1]}" if recap.show else "")

@@ -21,7 +21,7 @@ from ...base.times import format_time
 from ..commands import WindowCommands
 from ..controls import LengthControl, SpoilerBox
 from ..session import Session
-from ..widgets import Button, Grow, OneLine, Panel, column, label, make_action, row, tooltip
+from ..widgets import Button, Grow, OneLine, Panel, column, enable, label, make_action, row, tooltip
 from ..wording import count
 from .clip_list import ClipList
 from .commands import EditorCommands, ShareKeys
@@ -206,13 +206,11 @@ class EditorPage(QWidget):
     def _enable(self) -> None:
         controller = self.controller
         opened = [self.find_text, *self.find_steps, self.set_length, *self.zooms, self.show_script]
-        for enabled, actions in (
+        enable(
             (controller.document is not None, [*opened, *self.show_panes]),
             (controller.recap is not None, [self.toggle_lines, self.take_out]),
             (controller.selected is not None, [self.delete_clips, self.try_another]),
-        ):
-            for action in actions:
-                action.setEnabled(enabled)
+        )
         series = controller.document is not None and controller.document.is_series
         for pane, wanted in ((self.synopsis, not series), (self.episodes, series)):
             index = self.tabs.indexOf(pane)

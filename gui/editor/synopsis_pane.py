@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QCheckBox, QMenu, QPlainTextEdit, QStackedWidget, QWidget
 
 from ...base.spans import Span
+from ...engine.documents.synopsis import read_synopsis
+from ...engine.pipeline import ask_writer
 from ...engine.synopsis import OtherStory, Synopsis
 from .. import tasks
 from ..dialogs import ask
@@ -16,7 +18,18 @@ from ..dialogs.writer import WriterDialog
 from ..look.marks import draw_text
 from ..look.theme import colors, resized
 from ..rows import WRAPPED, RowList
-from ..widgets import STRETCH, Button, Grow, Panel, column, label, make_action, row, set_role
+from ..widgets import (
+    STRETCH,
+    Button,
+    Grow,
+    Panel,
+    column,
+    enable,
+    label,
+    make_action,
+    row,
+    set_role,
+)
 from ..wording import sentence
 from .controller import Controller
 
@@ -162,7 +175,7 @@ class SynopsisPane(QStackedWidget):
             self._show_text(sentences)
             self._use()
 
-        self._start(f"Reading {path.name}", take, tasks.synopsis_sentences, path)
+        self._start(f"Reading {path.name}", take, tasks.call, read_synopsis, path)
 
     def _ask_writer(self) -> None:
         def take(events: Synopsis) -> None:
@@ -171,7 +184,7 @@ class SynopsisPane(QStackedWidget):
             self._show_text([event.text for event in events.sentences], advice)
 
         def send() -> None:
-            work = (tasks.ask_writer, self._controller.recap, dialog.writer)
+            work = (ask_writer, self._controller.recap, dialog.writer)
             self._start("Waiting for the writer", take, *work)
 
         dialog = WriterDialog(self, self._session.preferences)
@@ -250,12 +263,10 @@ class SynopsisPane(QStackedWidget):
         document, timed = self._controller.document, self._controller.shown.alignment is not None
         ready = bool(document and document.complete and not document.is_series)
         pointable = ready and timed and self.view.current is not None
-        for enabled, parts in (
+        enable(
             (ready, [self.edit, self.open]),
             (ready and timed, [self.write, self.narrate]),
             (ready and bool(self.text.toPlainText().strip()), [self.use]),
             (self.synopsis is not None, [self.remove]),
             (pointable, [*self.repoints, self.repoint]),
-        ):
-            for part in parts:
-                part.setProperty("enabled", enabled)
+        )

@@ -13,7 +13,7 @@ from av.container import OutputContainer
 from av.stream import Disposition, Stream
 
 from ...base.progress import Progress
-from ..cue import Cue, SubtitleTrack
+from ..cue import Cue, SubtitleTrack, in_order
 from ..language import tag_of_language
 from ..probe import probe_sound
 from ..reader import Reader, Readers
@@ -146,12 +146,8 @@ def _joined(
             key, shown = (kind, seen[kind]), [cue for cue in track.shown if cue.text.strip()]
             cues = [cue for passage in passages[video] for cue in passage.retimed(shown)]
             earlier = joined.get(key, replace(track, cues=(), signs=(), language=language))
-            joined[key] = replace(earlier, cues=_in_order([*earlier.cues, *cues]))
+            joined[key] = replace(earlier, cues=in_order([*earlier.cues, *cues]))
     return list(joined.values())
-
-
-def _in_order(cues: list[Cue]) -> tuple[Cue, ...]:
-    return tuple(sorted(cues, key=lambda cue: cue.start))
 
 
 def _is_speech(text: str) -> bool:
@@ -191,7 +187,7 @@ def _narrated(track: SubtitleTrack, narration: list[Cue]) -> SubtitleTrack:
         return sum(max(0, min(cue.end, own.end) - max(cue.start, own.start)) for own in narration)
 
     kept = [cue for cue in track.cues if covered(cue) <= (cue.end - cue.start) / 2]
-    return replace(track, cues=_in_order(kept + narration))
+    return replace(track, cues=in_order(kept + narration))
 
 
 def _packets(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from ..cue import Cue, SubtitleTrack
+from ..cue import Cue, SubtitleTrack, in_order
 from ..language import language_of_tag, language_of_text
 from .markup import plain_text
 
@@ -90,4 +90,4 @@ def _ordered(cues: tuple[Cue, ...]) -> tuple[Cue, ...]:
     if whole:
         cues = tuple(replace(cue, end=cue.end + (cue.end == cue.start)) for cue in cues)
     shown = (cue for cue in cues if cue.end > cue.start and plain_text(cue.text).strip())
-    return tuple(sorted(dict.fromkeys(shown), key=lambda cue: cue.start))
+    return in_order(dict.fromkeys(shown))

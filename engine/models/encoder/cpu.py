@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from ....base.hub import model_folder
-from ....base.onnx import open_session, thread_count
+from ....base.onnx import open_session, side_by_side
 from ....base.progress import Progress
 
 EXACT = "onnx/model.onnx"
@@ -31,12 +30,8 @@ class CpuEncoder:
         """Positions in `sentences` and their vectors, a batch at a time."""
         tokens = [self.tokenizer.encode(sentence).ids for sentence in sentences]
         groups = list(_equal_lengths(tokens))
-        pool = ThreadPoolExecutor(thread_count())
-        try:
-            vectors = pool.map(lambda group: self._run([tokens[i] for i in group]), groups)
-            yield from zip(groups, vectors, strict=True)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        vectors = side_by_side(lambda group: self._run([tokens[i] for i in group]), groups)
+        return zip(groups, vectors, strict=True)
 
     def _run(self, tokens: list[list[int]]) -> np.ndarray:
         ids = np.array(tokens, dtype=np.int64)

@@ -1,7 +1,6 @@
 """SigLIP on a CPU: its two towers as ONNX graphs in 8 bits, built from the published weights."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 from onnx import TensorProto, helper
 from safetensors import safe_open
 
-from ....base.onnx import open_session, thread_count
+from ....base.onnx import open_session, side_by_side
 
 _LAYERS, _HEADS, _WIDTH, _PATCH = 12, 12, 768, 16
 _RUNTIME = "com.microsoft"  # ONNX Runtime's own fused operators
@@ -24,10 +23,10 @@ class CpuSight:
         self._weights = weights
 
     def pictures(self, pictures: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-        return _side_by_side(self._picture_tower, pictures)
+        return side_by_side(self._picture_tower, pictures)
 
     def texts(self, tokens: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-        return _side_by_side(self._text_tower, tokens)
+        return side_by_side(self._text_tower, tokens)
 
     @cached_property
     def _picture_tower(self) -> "_PictureTower":
@@ -36,16 +35,6 @@ class CpuSight:
     @cached_property
     def _text_tower(self) -> "_TextTower":
         return _TextTower(self._weights)
-
-
-def _side_by_side(
-    tower: Callable[[np.ndarray], np.ndarray], inputs: Iterable[np.ndarray]
-) -> Iterator[np.ndarray]:
-    pool = ThreadPoolExecutor(thread_count())
-    try:
-        yield from pool.map(tower, inputs)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 class _PictureTower:

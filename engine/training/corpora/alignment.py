@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ....base.files import MEGABYTE, read_text
+from ....base.times import parse_time
 from ....media.cue import Cue
 from ....media.subtitles import read_subtitles
 from ....media.subtitles.cleaning import spoken_cues
@@ -63,13 +64,6 @@ def captioned_soaps(folder: Path) -> Iterator[Case]:
     for path in sorted((*folder.glob("*.json"), *folder.glob("summscreen/*.json"))):
         episode = json.loads(path.read_bytes())
         if isinstance(episode, dict) and episode.get("captions"):
-            cues = (
-                Cue(_seconds(times.split(" --> ")[0]), _seconds(times.split(" --> ")[1]), text)
-                for times, text in episode["captions"]
-            )
+            timed = ((*times.split(" --> "), text) for times, text in episode["captions"])
+            cues = (Cue(parse_time(start), parse_time(end), text) for start, end, text in timed)
             yield Case(path.stem, parse_transcript(episode["transcript"]), spoken_cues(cues))
-
-
-def _seconds(timestamp: str) -> float:
-    hours, minutes, seconds = map(float, timestamp.replace(",", ".").split(":"))
-    return hours * 3600 + minutes * 60 + seconds
