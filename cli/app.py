@@ -23,6 +23,7 @@ COMMANDS = (
     "evaluate",
     "doctor",
 )
+_MODULES = {"train": "research.group", "evaluate": "research.group"}  # the rest have their own
 
 
 @contextmanager
@@ -59,7 +60,7 @@ class App(LazyGroup):
 
 @click.group(
     cls=App,
-    lazy={name: f"storycut.cli.{name}:{name}" for name in COMMANDS},
+    lazy={name: f"storycut.cli.{_MODULES.get(name, name)}:{name}" for name in COMMANDS},
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

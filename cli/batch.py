@@ -12,8 +12,15 @@ from ..engine.batch import Status, report_path
 from ..engine.export import FORMATS
 from ..engine.library import Item, plan_folder
 from ..engine.options import Options
-from .console import PATH, json_option, print_json, print_notes, print_result, terminal_progress
-from .overwrite import overwrite_option
+from .console import (
+    PATH,
+    json_option,
+    overwrite_option,
+    print_json,
+    print_notes,
+    print_result,
+    terminal_progress,
+)
 from .recap_options import recap_options
 
 

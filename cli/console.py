@@ -10,13 +10,15 @@ import shutil
 import sys
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..base.device import DEVICES
+from ..base.files import overwriting
 from ..base.progress import Progress
 
 PATH = click.Path(path_type=Path, readable=False)  # the readers explain what is wrong with a file
@@ -31,6 +33,22 @@ device_option = click.option(
 subtitles_option = click.option(
     "--subtitles", type=PATH, help="Subtitle file. Default: beside or inside the video."
 )
+
+
+def overwrite_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --overwrite. The command gets no argument for it: the permission holds while it runs."""
+
+    @click.option(
+        "--overwrite",
+        is_flag=True,
+        help="Replace a file that Storycut did not write, or that has changed since.",
+    )
+    @wraps(command)
+    def run(*arguments: Any, overwrite: bool, **options: Any) -> None:
+        with overwriting(overwrite):
+            command(*arguments, **options)
+
+    return run
 
 
 class LazyGroup(click.Group):

@@ -10,8 +10,15 @@ import click
 
 from .. import api
 from ..base.spans import Span
-from .console import PATH, json_option, print_json, print_notes, print_result, terminal_progress
-from .overwrite import overwrite_option
+from .console import (
+    PATH,
+    json_option,
+    overwrite_option,
+    print_json,
+    print_notes,
+    print_result,
+    terminal_progress,
+)
 
 _TIME = r"(?:\d+:){0,2}(?:\d+\.?\d*|\.\d+)"
 _RANGE = re.compile(rf"\s*({_TIME})\s*[-–]\s*({_TIME})?\s*")

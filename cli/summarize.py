@@ -25,6 +25,7 @@ from ..engine.sources import Sources, role_of
 from .console import (
     PATH,
     json_option,
+    overwrite_option,
     print_json,
     print_notes,
     print_result,
@@ -32,7 +33,6 @@ from .console import (
     terminal_progress,
 )
 from .cut import parse_ranges
-from .overwrite import overwrite_option
 from .recap_options import Command, recap_options
 
 

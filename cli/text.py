@@ -16,12 +16,12 @@ from .console import (
     PATH,
     device_option,
     json_option,
+    overwrite_option,
     print_json,
     print_notes,
     print_result,
     terminal_progress,
 )
-from .overwrite import overwrite_option
 
 _STANDARD_INPUT, _INPUT_NAME = Path("-"), Path("standard input")
 

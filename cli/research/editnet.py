@@ -4,8 +4,14 @@ from pathlib import Path
 
 import click
 
-from ..console import PATH, device_option, json_option, print_result, terminal_progress
-from ..overwrite import overwrite_option
+from ..console import (
+    PATH,
+    device_option,
+    json_option,
+    overwrite_option,
+    print_result,
+    terminal_progress,
+)
 from ..text import weights_option
 from .report import only_option, print_rows, seed_option
 

@@ -26,3 +26,7 @@ class ResearchGroup(click.Group):
             for name, value in vars(importlib.import_module(f".{module.name}", __package__)).items()
             if name.startswith(prefix) and isinstance(value, click.Command)
         }
+
+
+train = ResearchGroup("train", help="Train a model from a corpus and a seed.")
+evaluate = ResearchGroup("evaluate", help="Measure a model on a corpus.")

@@ -12,12 +12,12 @@ from ..console import (
     PATH,
     device_option,
     json_option,
+    overwrite_option,
     print_json,
     print_notes,
     print_result,
     terminal_progress,
 )
-from ..overwrite import overwrite_option
 from .report import only_option, print_rows, seed_option
 
 _films_option = click.option("--films", type=click.IntRange(min=1), help="Use only so many films.")

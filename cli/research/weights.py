@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...base.files import check_writable
-from ..console import PATH, device_option, print_result
-from ..overwrite import overwrite_option
-from .group import ResearchGroup
+from ..console import PATH, device_option, overwrite_option, print_result
+from . import group
 
 if TYPE_CHECKING:
     from ...engine.models.weights import Weights
@@ -51,10 +50,9 @@ def train_all(data: Path, output: Path, only: tuple[str, ...], device: str) -> N
     from ...engine.training import manifest
 
     context = click.get_current_context()
-    group = ResearchGroup("train")
 
     def run(words: list[str]) -> None:
-        command = group.get_command(context, words[0])
+        command = group.train.get_command(context, words[0])
         assert command
         has_device = any(parameter.name == "device" for parameter in command.params)
         arguments = [*words[1:], *(["--device", device] if has_device else [])]

@@ -1,19 +1,21 @@
 """Scenes for a video that has no script, from its pauses, words and pictures."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import log
 from statistics import median
+from textwrap import shorten
 
 from ...base.spans import Span
-from ...base.words import Stream
+from ...base.words import Stream, rarities, split_sentences, words_of
 from ...media.cue import Cue, pauses_around
 from ..footage.detectors import extras_in_words
 from ..retiming import disjoint, with_extras
 from ..screenplay import Element, Scene, Screenplay
 from ..timing import Alignment, Extra, Placement, TimedLine, cues_inside
 from .gaps import break_odds
-from .labels import labelled
 from .matching import spans_of
 
 USUAL_SECONDS = 60.0  # of video for each scene
@@ -24,6 +26,9 @@ NEW_PLACE = 2.0  # nats for a break between pictures that have no colour in comm
 _TOPIC_WORDS = 50
 _MOST_CUES = 120  # in a scene
 _LONG_SILENCE = 60.0  # always ends a scene
+_LONGEST_LABEL = 48  # characters
+_TURN = re.compile(r"\s-+\s")  # between two speakers in one cue
+_FEWEST_WORDS = 4
 
 ChangesOfPlace = Callable[[Sequence[Span]], list[float]]
 
@@ -53,7 +58,7 @@ def scenes_from_cues(
             placements.append(Placement(((start, end),), 1.0, tuple(lines)))
     notes = ("There is no script, so the scenes were built from what is said.",)
     alignment = Alignment(tuple(placements), tuple(cues), duration)
-    return Screenplay("", labelled(scenes), notes), with_extras(alignment, extras)
+    return Screenplay("", _labelled(scenes), notes), with_extras(alignment, extras)
 
 
 def _divided(cues: Sequence[Cue], changes_of_place: ChangesOfPlace | None) -> list[tuple[int, int]]:
@@ -107,3 +112,27 @@ def _stretches(
         stretches.append((best[stop][1], stop - 1))
         stop = best[stop][1]
     return stretches[::-1]
+
+
+def _labelled(scenes: Sequence[Scene]) -> tuple[Scene, ...]:
+    """Label each scene with its short sentence that best tells it from the other scenes."""
+    texts = [" ".join(element.text for element in scene.elements) for scene in scenes]
+    counts = [Counter(words_of(text)) for text in texts]
+    rare = rarities(counts)
+
+    def label(text: str, count: Counter[str]) -> str:
+        def worth(sentence: str) -> float:
+            words = words_of(sentence[:_LONGEST_LABEL])
+            own = sum(log(1 + count[word]) * rare[word] for word in set(words))
+            whole = len(sentence) <= _LONGEST_LABEL and len(words) >= _FEWEST_WORDS
+            return (1 + own) * (1 if whole and not sentence[:1].islower() else 0.5)
+
+        sentences = (each for turn in _TURN.split(text) for each in split_sentences(turn))
+        best = max((sentence.strip("- ") for sentence in sentences), key=worth, default="")
+        short = shorten(best, _LONGEST_LABEL, placeholder="…")
+        return f"“{best[: _LONGEST_LABEL - 1] + short if short == '…' else short}”"
+
+    return tuple(
+        replace(scene, label=label(text, count))
+        for scene, text, count in zip(scenes, texts, counts, strict=True)
+    )

@@ -16,13 +16,12 @@ from ...base.errors import FileError, StorycutError
 from ...base.files import atomic_write
 from ...base.progress import Progress
 from ..reader import Readers
-from .bitstream import CannotCopy
-from .chapters import add_chapters, plain
+from .bitstream import CannotCopy, ParameterSets
+from .container import add_chapters, plain
 from .encoding import EncoderError, Encoding, matching_encoding, plain_encodings
 from .hardware import faster_decoder
 from .jobs import STAGE, JobPool, TimedPackets
 from .model import CONTAINERS, Card, CutOptions, CutReport, Piece, Range, Source
-from .parameter_sets import ParameterSets
 from .picture import PictureTrack
 from .plan import Copy, Segment, divide, place_segments, range_segment
 from .scan import Scanner

@@ -15,10 +15,9 @@ from ...base.errors import FileError, StorycutError
 from ..filters import HLG, PQ, UNSPECIFIED
 from ..probe import VideoInfo
 from ..reader import Reader
-from .bitstream import CannotCopy
+from .bitstream import CannotCopy, ParameterSets
 from .hardware import HARDWARE, built_in
 from .hevc_sets import HevcSets
-from .parameter_sets import ParameterSets
 
 LIMITED_RANGE, FULL_RANGE, BT709 = 1, 2, 1
 ICTCP, IPT = 14, 15  # matrices, as H.273 numbers them. Only Dolby Vision uses the second.

@@ -12,14 +12,13 @@ from av.container import OutputContainer
 
 from ...base.errors import FileError
 from ..reader import Reader, Readers
-from .bitstream import SYNTAXES, CannotCopy, Unit
+from .bitstream import SYNTAXES, CannotCopy, ParameterSets, Unit
+from .container import add_like_encoder
 from .encoder import encode
 from .encoding import Encoding
 from .frames import BridgeFrames
 from .jobs import JobPool, TimedPackets
-from .parameter_sets import ParameterSets
 from .plan import Bridge, Copy, Segment
-from .streams import add_like_encoder
 from .videos import Video
 
 

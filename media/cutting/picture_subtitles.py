@@ -23,10 +23,9 @@ from ..cue import Cue
 from ..language import language_of_tag
 from ..probe import stream_title
 from ..reader import Reader, Readers
-from .chapters import MILLISECOND
+from .container import MILLISECOND, add_like_encoder
 from .mp4_tracks import track_size
 from .passages import Passage
-from .streams import add_like_encoder
 from .videos import Video
 
 Pictures = list[tuple[Cue, bytes]]  # packets, with their times in the output

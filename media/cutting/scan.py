@@ -12,8 +12,7 @@ from ...base.errors import FileError
 from ...base.progress import Progress
 from ..probe import MISSING_SECONDS, VideoInfo
 from ..reader import Reader
-from .bitstream import SYNTAXES, CannotCopy
-from .parameter_sets import ParameterSets
+from .bitstream import SYNTAXES, CannotCopy, ParameterSets
 
 MAX_REORDERING = 16  # frames that can be decoded before a frame and shown after it
 _UNTIMED_CONTAINERS = ("avi", "asf", "mpeg")  # they store no display times; FFmpeg guesses them

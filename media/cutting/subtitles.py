@@ -18,7 +18,7 @@ from ..language import tag_of_language
 from ..probe import probe_sound
 from ..reader import Reader, Readers
 from ..soundtrack import VoiceOver
-from .chapters import MILLISECOND, plain
+from .container import MILLISECOND, plain
 from .jobs import TimedPackets
 from .mp4_tracks import set_track_size
 from .passages import Passage, looking_back, passages_of, stored_packets

@@ -11,7 +11,7 @@ from av.stream import Stream
 from av.subtitles.codeccontext import SubtitleCodecContext
 
 from ..cue import Cue
-from .chapters import plain
+from .container import plain
 
 MAX_CUE_BYTES = 2000
 _FACES = {"b": 1, "i": 2, "u": 4}

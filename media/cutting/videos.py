@@ -8,10 +8,9 @@ from pathlib import Path
 
 from ..probe import VideoInfo
 from ..reader import Clock, Reader
-from .bitstream import CannotCopy
+from .bitstream import CannotCopy, ParameterSets
 from .encoding import Encoding, source_encoding
 from .model import Source
-from .parameter_sets import ParameterSets
 
 
 @dataclass(eq=False)

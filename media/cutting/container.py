@@ -1,9 +1,12 @@
-"""The output's chapters."""
+"""Adding chapters, and streams with headers of our own, to the output's container."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from io import BytesIO
 from itertools import pairwise
+from typing import Any
 
+import av
 from av.container import OutputContainer
 
 from .plan import Segment
@@ -30,6 +33,18 @@ def add_chapters(container: OutputContainer, segments: Sequence[Segment]) -> Non
             )
         ]
     )
+
+
+def add_like_encoder(container: OutputContainer, codec: str, start: Callable[[Any], None]) -> Any:
+    """Add a stream with the parameters of an encoder, which `start` sets up and opens.
+
+    PyAV refuses to change an open encoder's extradata, but allows it in a copy of its stream.
+    """
+    with av.open(BytesIO(), "w", "matroska") as scratch:
+        template = scratch.add_stream(codec)
+        start(template.codec_context)
+        scratch.start_encoding()
+        return container.add_stream_from_template(template, opaque=True)
 
 
 def plain(text: str, limit: int = 250) -> str:
