@@ -50,7 +50,7 @@ class Session(QObject):
         self._jobs: dict[str, BackgroundJob] = {}
         self._videos: dict[str, Path] = {}
         self._before_refit: Recap | None = None
-        self._settling: Recap | None = None
+        self._last_settled: Recap | None = None
         self._selecting = ""  # the edit for which clips were last chosen in the background
         self._settle_timer = QTimer(self, singleShot=True, interval=_SETTLE_DELAY_MS)
         self._settle_timer.timeout.connect(self._settle)
@@ -231,7 +231,7 @@ class Session(QObject):
         """Announce that the recap has changed, and cancel work that began from the old one."""
         self.forget("select", "settle", "alternatives")
         self._before_refit = None
-        self._settling = None
+        self._last_settled = None
         self.refitted.emit("")
         self.changed.emit()
         self._find_videos()
@@ -327,8 +327,8 @@ class Session(QObject):
         document = self.document
         if document and document.provisional and document.timed and not self.analysing:
             videos = document.videos.values()
-            if self._settling is not self.recap and all(video.exists() for video in videos):
-                self._settling = self.recap
+            if self._last_settled is not self.recap and all(video.exists() for video in videos):
+                self._last_settled = self.recap
                 self.start("settle", self.media, tasks.settle, self.recap, done=self._settled)
 
     def _settled(self, recap: Recap) -> None:

@@ -105,7 +105,7 @@ class VideoInfo:
 
 
 def exact(ratio: Any) -> Fraction:
-    """From version 19, PyAV's ratios are of a type of its own."""
+    """Convert a ratio to a Fraction. From version 19, PyAV has a type of its own for them."""
     return Fraction(ratio.numerator, ratio.denominator)
 
 

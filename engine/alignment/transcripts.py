@@ -96,7 +96,7 @@ class TranscriptSources:
         self._progress = progress
 
     def inputs(self) -> object:
-        """For a cache key: the video, every subtitle file that could be used, and the weights."""
+        """Return what a cache key needs: the video, all usable subtitles, and the weights."""
         video = self.video and fingerprint(self.video)
         files = [(path.name, self._content(path)) for path in self._files]
         weights = [fingerprint(weights_file(name)) for name in _MODELS]

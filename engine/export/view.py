@@ -28,7 +28,7 @@ class EpisodeView:
         return f"{clip.episode}: {name}" if clip.episode else name
 
     def bounds(self, clip: Clip) -> Span:
-        """How far handles and cross-fades may reach: not into a spoiler, nor out of the story."""
+        """Return how far handles and cross-fades may reach, short of spoilers and extras."""
         extras = self.analysis.alignment.extras if self.analysis.alignment else ()
         start = max((extra.end for extra in extras if extra.end <= clip.start), default=0.0)
         end = min((extra.start for extra in extras if extra.start >= clip.end), default=math.inf)

@@ -43,7 +43,7 @@ class CachedVideo:
         self._closing.close()
 
     def map(self, stage: str, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        """`work` on each of `items`, on several threads."""
+        """Run `work` on each of `items`, on several threads, and return the results in order."""
         results: list[R] = []
         for result in self._pool.map(work, items):
             self._progress(stage, len(results) / len(items))

@@ -113,6 +113,6 @@ def describe_opening(cues: Sequence[Cue], announced: bool) -> Opening:
 
 
 def _with_announced(rows: Sequence[Sequence[float]], announced: bool) -> np.ndarray:
-    """Each feature has a second weight, which counts once a recap is announced."""
+    """Add a copy of each feature, which is zero unless a recap is announced."""
     features = np.array(rows, float)
     return np.hstack([features, features * announced])

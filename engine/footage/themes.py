@@ -49,7 +49,7 @@ def theme_extras(
 
 
 def _searched(alignment: Alignment, kind: str) -> list[Span]:
-    """The stretches without dialogue at one end. A line laid over shared music is story."""
+    """List the silences at one end of a video. Shared music under a line is still story."""
     seconds = min(SEARCHED[kind], alignment.duration / 3)
     start = 0.0 if kind == "titles" else alignment.duration - seconds
     left_out = cues_inside(alignment.cues, alignment.extras)

@@ -66,7 +66,7 @@ def find_credits(
 class _Finder:
     def __init__(self, keyframes: Keyframes, reader: CachedVideo) -> None:
         self._keyframes = keyframes
-        self._lookups = reader
+        self._reader = reader
         self._usual = keyframes.usual_flat  # a cartoon is plain throughout
 
     def lead_in(self, first_line: float, latest: float) -> Iterator[Extra]:
@@ -139,7 +139,7 @@ class _Finder:
                 story = between[0].time
         near = min(max(time, story - _LONGEST_SEARCH), story + _LONGEST_SEARCH)
         low, high = sorted((near, story))
-        cuts = self._lookups.shot_changes((low + 1e-3, high + 1e-3))
+        cuts = self._reader.shot_changes((low + 1e-3, high + 1e-3))
         cuts = sorted(cuts, key=lambda cut: abs(cut - time))
         for cut, following in pairwise(cuts):
             beyond = self._keyframes.any_frame((cut + following) / 2)

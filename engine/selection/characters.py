@@ -49,7 +49,10 @@ def _words(text: str) -> list[str]:
 
 
 def _is_speaker(speaker: str | None, wanted: list[str]) -> bool:
-    """ADA is "Ada Byron", and ADA BYRON is "Ada" or "Byron", but ADA'S MOTHER is neither."""
+    """Whether a speaker's name means the wanted character.
+
+    ADA is "Ada Byron", and ADA BYRON is "Ada" or "Byron", but ADA'S MOTHER is neither.
+    """
     own = _words(speaker) if speaker else []
     if not (own and wanted) or ("s" in own and "s" not in wanted):
         return False

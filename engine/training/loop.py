@@ -31,7 +31,7 @@ class Schedule:
     betas: tuple[float, float] = (0.9, 0.999)
 
     def share(self, step: int, steps: int) -> float:
-        """Of the full rate."""
+        """Return the share of the full rate that this step uses."""
         return min((step + 1) / self.warm_up, 1, (steps - step) / max(self.falling * steps, 1))
 
 
@@ -118,7 +118,7 @@ def _save(path: Path, optimizer: torch.optim.Optimizer, tensors: list[Tensor], s
 
 
 def _resume(path: Path, optimizer: torch.optim.Optimizer, tensors: list[Tensor]) -> int:
-    """Returns the number of steps that are done."""
+    """Load a checkpoint, and return the number of steps that it has done."""
     with safe_open(path, framework="pt") as file:
         state, step = file.get_tensors(), int(file.metadata()["step"])
     torch.set_rng_state(state.pop("chance"))

@@ -14,7 +14,7 @@ def f1(scores: np.ndarray, labels: np.ndarray) -> float:
 
 
 def chance_f1(labels: np.ndarray) -> float:
-    """What random scores are expected to get."""
+    """Return the F1 that random scores are expected to get."""
     return f1(labels, np.full(len(labels), labels.mean()))
 
 

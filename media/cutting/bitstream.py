@@ -159,7 +159,10 @@ SYNTAXES: dict[str, type[Syntax]] = {"h264": H264, "hevc": Hevc}
 
 
 class ParameterSets:
-    """A header holds one set for each id, so a source that redefines one cannot be copied."""
+    """The parameter sets that copied packets use, which all go in the output's header.
+
+    A header holds one set for each id, so a source that redefines one cannot be copied.
+    """
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax

@@ -38,6 +38,6 @@ def conforming_filters(video: Video, main: Video, encoding: Encoding) -> tuple[s
 
 
 def _matrix(encoding: Encoding) -> int:
-    """Players take an untagged picture for BT.709 if it is HD."""
+    """Return the colour matrix. Players take an untagged picture for BT.709 if it is HD."""
     matrix = encoding.colour.get("colorspace", UNSPECIFIED)
     return matrix if matrix in _YUV_MATRICES else BT709 if encoding.height > 576 else BT601

@@ -15,7 +15,7 @@ MILLISECOND = Fraction(1, 1000)
 
 
 def add_chapters(container: OutputContainer, segments: Sequence[Segment]) -> None:
-    """The first chapter starts at 0 even after a card: MP4 has no time outside chapters."""
+    """Add the chapters. The first starts at 0, since MP4 allows no time outside them."""
     titled = [segment for segment in segments if segment.piece.chapter is not None]
     edges = [0, *(round(segment.position * 1000) for segment in titled[1:])]
     edges.append(round(segments[-1].end_position * 1000))

@@ -69,7 +69,7 @@ class BridgeFrames:
         return list(self._plain(FrameRun(segment, frames)))[index][1]
 
     def _paced(self, run: FrameRun) -> Placed:
-        """A video with another frame rate shows its nearest frame at each of the output's."""
+        """Yield the run's frames at the output's rate, repeating or dropping some if need be."""
         segment, frames = run.segment, self._plain(run)
         if not segment.resampled:
             yield from frames

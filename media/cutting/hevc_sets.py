@@ -133,7 +133,7 @@ class HevcSets:
 
     @classmethod
     def read(cls, units: Iterable[bytes]) -> Self:
-        """Raises CannotCopy if there are more sets, or if they use a tool that x265 lacks."""
+        """Read the sets. Raises CannotCopy if there are more, or x265 lacks one of their tools."""
         syntax = Hevc()
         sets = [unit for unit in units if syntax.kind(unit) in syntax.parameter_kinds]
         _refuse(tuple(map(syntax.kind, sets)) != syntax.parameter_kinds)

@@ -74,7 +74,7 @@ class JobPool:
         self._files.close()
 
     def start(self, kind: str, work: float, job: Callable[..., T], *arguments: Any) -> Future[T]:
-        """`work` is the total that the job will pass to `advance`."""
+        """Queue a job. `work` is the total that it will pass to `advance`."""
         self._work += work
         return self._queues[kind].submit(job, *arguments)
 

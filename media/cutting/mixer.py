@@ -81,7 +81,7 @@ class Mixer:
             start += len(block)
 
     def _add(self, block: Block, part: Block) -> None:
-        """A voice goes in the centre, and music at the front left and right."""
+        """Mix `part` into `block`: a voice in the centre, and music front left and right."""
         if block.shape[1] == 1:
             block += part.sum(axis=1, keepdims=True) / np.sqrt(part.shape[1])
         elif part.shape[1] == 1 and block.shape[1] > 2:

@@ -83,7 +83,7 @@ def picture_subtitles(
 
 
 def joined_pictures(videos: Sequence[Sequence[PictureSubtitles]]) -> list[PictureSubtitles]:
-    """Different videos' tracks become one if they agree in language, forcing and screen."""
+    """Join different videos' tracks that agree in language, forcing and screen."""
     joined: dict[object, PictureSubtitles] = {}
     for tracks in videos:
         kinds: list[object] = []
@@ -99,7 +99,7 @@ def joined_pictures(videos: Sequence[Sequence[PictureSubtitles]]) -> list[Pictur
 def _copied(
     reader: Reader, packets: list[av.Packet], passage: Passage
 ) -> Iterator[tuple[Cue, bytes]]:
-    """A PGS picture stays until the next packet, so the screen is cleared at the end."""
+    """Yield a passage's PGS packets, then one that clears the last picture off the screen."""
     packets = [packet for packet in packets if float(reader.time(packet)) >= passage.read_from]
     times = [float(reader.time(packet)) for packet in packets]
     last = None

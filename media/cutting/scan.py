@@ -110,7 +110,7 @@ class Scanner:
             raise FileError(self.path, f"its clock jumps back at {time:.1f} s: remux it first")
 
     def _picture_ends_first(self, picture_end: Fraction, end: Fraction) -> bool:
-        """A picture may stop before the sound does, but not before it says it does."""
+        """Whether the picture is meant to end here, before the sound, and is not cut short."""
         reader, stream = self._reader, self._reader.picture
         if stream.duration:
             stated = self.clock.time((stream.start_time or 0) + stream.duration)

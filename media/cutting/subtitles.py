@@ -181,7 +181,7 @@ def _even_lines(text: str) -> list[str]:
 
 
 def _narrated(track: SubtitleTrack, narration: list[Cue]) -> SubtitleTrack:
-    """A line that a voice-over mostly covers is not heard, so it is not shown."""
+    """Add the narration to a track, and drop the lines that it mostly drowns out."""
 
     def covered(cue: Cue) -> float:
         return sum(max(0, min(cue.end, own.end) - max(cue.start, own.start)) for own in narration)

@@ -178,7 +178,7 @@ def _item(
 
 
 def _file(item: Element, path: Path, files: dict[Path, str]) -> Element | None:
-    """A file is described where it first appears, so only then is its element returned."""
+    """Link an item to a file. Return the element only the first time, to be filled in."""
     known = path in files
     file = add(item, "file", id=files.setdefault(path, f"file-{len(files) + 1}"))
     url = path.as_uri().replace("file:///", "file://localhost/", 1)

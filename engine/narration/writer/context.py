@@ -68,5 +68,5 @@ def _sample(text: str, share: float) -> str:
 
 
 def _most_tokens(text: str) -> float:
-    """A generous count: a token for every two Latin letters, and for every other byte."""
+    """Overestimate the tokens: one for every two Latin letters, and one for each other byte."""
     return len(text.encode()) - len(_LATIN_LETTER.findall(text)) / 2

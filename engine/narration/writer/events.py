@@ -134,7 +134,7 @@ def _read_in_parts(
 def _ask(
     part: Sequence[Line], count: int, earlier: Sequence[WrittenEvent], window: ContextWindow
 ) -> list[WrittenEvent]:
-    """The events of one part, from a reply that was written with all of its lines in view."""
+    """Ask for one part's events, accepting only a reply that saw all of its lines."""
     recalled = " ".join(event.text for event in earlier)
     prompt = _PROMPT.format(
         earlier=f" Before them: {recalled}" if recalled else "",

@@ -56,7 +56,7 @@ def local_models(writer: Writer, progress: Progress) -> list[str]:
 
 
 def _listing(writer: Writer, path: str, kind: type[T], progress: Progress) -> T:
-    """A list of models. It is empty if the server has none, and an error if it is withheld."""
+    """Fetch a list of models. It is empty if the server has none; a refusal is an error."""
     response = writer.request(path, None, progress)
     if response.status in (401, 403):
         cause = f"it refused to list its models; put its key in {KEY_VARIABLE}, or {NAME_ONE}"
