@@ -19,7 +19,7 @@ from ..recap import (
 )
 from ..selection.cards import card_seconds
 from ..selection.choosing import choose, choose_narration
-from ..selection.spoilers import within_limit
+from ..selection.spoilers import with_held_clips, within_limit
 
 _CLIPS_NAMED = 3
 _WORDS_QUOTED = 7
@@ -41,7 +41,9 @@ def revise(
             recap.episode(episode.name).edits.not_story
         )
         holes = [Clip(0, *span, episode=episode.name) for span in marked]
-        new = replace(with_episode(new, episode), clips=tuple(outside(new.clips, holes)))
+        # What a spoiler limit holds back is cut too. The limit is applied again below.
+        left = tuple(outside(with_held_clips(new), holes))
+        new = replace(with_episode(new, episode), clips=left, held_back=())
     new = with_synopsis_of(recap, new)
     if recap.request.narrate and not new.request.narrate:
         new = with_each_clip(new, lambda clip: replace(clip, narration=""))

@@ -59,7 +59,7 @@ def within_limit(recap: Recap) -> Recap:
     if not recap.held_back and set(limits.values()) == {NO_LIMIT}:
         return recap
     clips, held = [], []
-    for position, clip in enumerate(_with_held_clips(recap)):
+    for position, clip in enumerate(with_held_clips(recap)):
         shown = _before_limit(recap.episode(clip.episode), clip, limits[clip.episode])
         clips += [shown] if shown else []
         is_lost = not shown or replace(shown, reason=clip.reason) != clip
@@ -68,7 +68,7 @@ def within_limit(recap: Recap) -> Recap:
     return replace(recap, clips=with_words(recap, clips), held_back=tuple(held))
 
 
-def _with_held_clips(recap: Recap) -> list[Clip]:
+def with_held_clips(recap: Recap) -> list[Clip]:
     """Merge the held clips back into the list, keeping any edits to their visible parts."""
     clips, splits = list(recap.clips), 0
     for held in recap.held_back:

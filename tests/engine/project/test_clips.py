@@ -4,7 +4,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from storycut.base.errors import StorycutError
@@ -126,3 +126,20 @@ def test_no_run_of_limits_changes_a_cut_made_by_hand(limits):
         recap = revise(recap, Request(duration=40, until_time=limit))
         assert all(clip.end <= limit for clip in recap.clips)
     assert times(revise(recap, edited.request)) == times(edited)
+
+
+@given(st.floats(0, 125), st.integers(0, 110), st.integers(1, 40), st.booleans())
+@example(14.5, 16, 26, True)
+@example(14.5, 42, 1, False)
+def test_a_stretch_that_is_skipped_under_a_limit_stays_out_when_it_lifts(limit, start, more, hand):
+    def skipped(recap):
+        episode = recap.episode()
+        edits = editing.skip(episode.edits, ANALYSIS.alignment, start, start + more)
+        return revise(recap, episode=replace(episode, edits=edits))
+
+    edited = replace(clips.lock(clips.lock(CUT, 0), 1), by_hand=hand)
+    limited = revise(edited, Request(until_time=limit))
+    back = revise(skipped(limited), edited.request)
+    assert [c for c in times(back) if c[0] < start + more and start < c[1]] == []
+    locked = [{(c.start, c.end) for c in r.clips if c.locked} for r in (back, skipped(edited))]
+    assert locked[0] == locked[1]
