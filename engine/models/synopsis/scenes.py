@@ -11,16 +11,7 @@ from ..summer.encoded import EncodedScript
 from .words import FUNCTION_WORDS, stem
 
 _WORD = re.compile(r"[a-z]{2,}")
-# With these, the matches on training films best predict which synopsis sentence comes next.
-_WEIGHTS = {
-    "words": 0.38,
-    "heading": 0.28,
-    "speakers": 0.3,
-    "mentions": 0.7,
-    "sentences": 1.5,
-    "gist": 0.85,
-    "like everything": -0.3,
-}
+_SHARPNESS = 2.0  # from standard scores to log odds
 
 
 def match_scenes(
@@ -29,19 +20,25 @@ def match_scenes(
     vectors: np.ndarray,
     ignored: Container[str] = FUNCTION_WORDS,
 ) -> np.ndarray:
-    """(sentences, N): the chance that each sentence tells of each scene, taken by itself."""
+    """(sentences, N): the chance that each sentence tells of each scene, taken by itself.
+
+    Shared words and shared meaning count alike, and so do the measures of each.
+    """
     logits = np.zeros((len(sentences), len(script)))
     if len(script.vectors):
-        features = _shared_words(script, sentences, ignored) | _shared_meaning(script, vectors)
-        for name, feature in features.items():
-            centred = feature - feature.mean(axis=1, keepdims=True)
-            logits += _WEIGHTS[name] * centred / (centred.std() + 1e-6)
+        for features in (
+            _shared_words(script, sentences, ignored),
+            _shared_meaning(script, vectors),
+        ):
+            for feature in features:
+                centred = feature - feature.mean(axis=1, keepdims=True)
+                logits += _SHARPNESS / len(features) * centred / (centred.std() + 1e-6)
     return softmax(logits)
 
 
 def _shared_words(
     script: EncodedScript, sentences: Sequence[str], ignored: Container[str]
-) -> dict[str, np.ndarray]:
+) -> list[np.ndarray]:
     def words(texts: Iterable[str]) -> list[str]:
         return _WORD.findall(" ".join(texts).lower())
 
@@ -54,12 +51,12 @@ def _shared_words(
     names = [[word for word in sentence if word in script.names] for sentence in asked]
     texts = [words(s.text for s in scene) for scene in script.scenes]
     casts = [words(s.speaker or "" for s in scene) for scene in script.scenes]
-    return {
-        "words": _bm25(topics, [stems(text) for text in texts]),
-        "heading": _bm25(topics, [stems(words([heading])) for heading in script.headings]),
-        "speakers": _bm25(names, casts),
-        "mentions": _bm25(names, texts),
-    }
+    return [
+        _bm25(topics, [stems(text) for text in texts]),
+        _bm25(topics, [stems(words([heading])) for heading in script.headings]),
+        _bm25(names, casts),
+        _bm25(names, texts),
+    ]
 
 
 def _bm25(queries: Sequence[list[str]], scenes: Sequence[list[str]]) -> np.ndarray:
@@ -72,12 +69,9 @@ def _bm25(queries: Sequence[list[str]], scenes: Sequence[list[str]]) -> np.ndarr
     return asked @ (rare * counts / (counts + damping)).T
 
 
-def _shared_meaning(script: EncodedScript, asked: np.ndarray) -> dict[str, np.ndarray]:
+def _shared_meaning(script: EncodedScript, asked: np.ndarray) -> list[np.ndarray]:
     asked, own = unit(asked - asked.mean(axis=0)), script.vectors - script.vectors.mean(axis=0)
     alike = asked @ unit(own).T
     best = np.stack([np.sort(alike[:, rows])[:, -3:].sum(axis=1) for rows in script.slices], 1)
-    return {
-        "sentences": best,
-        "gist": asked @ unit(script.totals(own * np.sqrt(script.words)[:, None])).T,
-        "like everything": np.broadcast_to(best.mean(axis=0), best.shape),
-    }
+    gist = asked @ unit(script.totals(own * np.sqrt(script.words)[:, None])).T
+    return [best, gist]
