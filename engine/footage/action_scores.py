@@ -17,7 +17,7 @@ from .action import ENDING, UNNAMED
 from .cached_video import CachedVideo
 from .lettering import Lettering
 from .naming import names_of
-from .showing import seen_measures, shares_of_looks
+from .showing import blankness, seen_measures, shares_of_looks
 from .sight import Sight
 
 CLIP = 5.0  # seconds
@@ -69,7 +69,7 @@ def scored_action(
     end = story_end(alignment)
     # The very last clip may be a fade to black.
     ending = [at for at, span in enumerate(spans) if 0 <= end - span[1] <= LONGEST]
-    for at in [at for at in ending if not doubtful[at]][-1:]:
+    for at in [at for at in ending if doubtful[at] < 0.5][-1:]:
         action[at] = Action(*spans[at], 1.0, ": ".join(filter(None, (ENDING, names[at].lower()))))
     return tuple(action)
 
@@ -108,11 +108,14 @@ def _measured(
 def _seen(
     alignment: Alignment, spans: Sequence[Span], heard: Mapping[str, np.ndarray], sight: Sight
 ) -> tuple[np.ndarray, list[str], np.ndarray]:
-    """Return each clip's logit, its name, and whether it is mostly lettering or blank."""
+    """Return each clip's logit, its name, and the share of it that is lettering or blank."""
     lettering = Lettering(sight)
 
+    def empty() -> np.ndarray:
+        return np.maximum(lettering.chances(), blankness(sight))
+
     def logits() -> np.ndarray:
-        return _logits(spans, {**heard, **seen_measures(sight, ~lettering.marks(), spans)})
+        return _logits(spans, {**heard, **seen_measures(sight, empty() <= 0.5, spans)})
 
     missed = np.isnan(shares_of_looks(sight.times, spans)[:, 0])
     best = sorted([at for at in np.argsort(-logits()) if missed[at]][:SECOND_LOOKS])
@@ -122,7 +125,7 @@ def _seen(
     shares = shares_of_looks(sight.times, spans)
     names = names_of(shares @ sight.vectors, sight)
     names = ["" if np.isnan(row[0]) else name for row, name in zip(shares, names, strict=True)]
-    return logits(), names, shares @ lettering.marks() >= 0.5
+    return logits(), names, np.nan_to_num(shares @ empty())
 
 
 def _logits(spans: Sequence[Span], measures: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -15,6 +15,7 @@ from .titles import CLOSING, OPENING
 # A look is lettered if it leads the video's median by one of these cosines: towards descriptions of
 # titles, or towards the video's own frames with words written on them.
 LETTERED = (0.075, 0.1)
+_DOUBT = 0.01  # a look that is within this cosine of them may be either
 SHORTEST_CREDITS = 10.0  # seconds, unless they end the video
 SHORTEST_SCENE = 6.0  # seconds, between titles or after the credits
 INTERTITLES = 0.06  # with this share of its middle lettered, a film's cards tell its story
@@ -31,7 +32,7 @@ _CONTRASTS = (
 
 
 class Lettering:
-    """A judge of which looks are lettered. A blank frame counts as lettered too."""
+    """A judge of which looks are lettered. Many blank frames pass for lettered too."""
 
     def __init__(self, sight: Sight) -> None:
         self._sight, self._duration = sight, sight.duration
@@ -41,7 +42,12 @@ class Lettering:
 
     def marks(self) -> np.ndarray:
         """Whether each of the looks so far is lettered."""
-        return (self._sight.vectors @ self._directions > self._least).any(axis=1)
+        return self.chances() > 0.5
+
+    def chances(self) -> np.ndarray:
+        """How surely each is, from 0 to 1. Another decoder moves a look's cosine by about 0.005."""
+        leads = (self._sight.vectors @ self._directions - self._least).max(axis=1)
+        return np.interp(leads, (-_DOUBT, _DOUBT), (0, 1))
 
     def extras(self, said: Sequence[Span], reader: CachedVideo) -> Iterator[Extra]:
         """Find the credits and the titles. `said` are the sorted spans of speech."""

@@ -15,6 +15,8 @@ from .sight import Contrast, Sight
 _SOMEBODY = Contrast(
     ("a character", "a person", "an animal"), ("an empty landscape", "scenery with nobody in it")
 )
+_BLANK = Contrast(("a black screen", "a white screen", "a blank screen"), ("a film still",))
+_BLANK_LEAD = (0.1, 0.14)  # cosines over the video's median, for a look that may be blank and is
 _EARLIER = 6.0  # seconds; a look that is nearer than this may be of the same shot
 _MATCHES = 2  # of the earlier looks, the likest, say whether something has been seen
 
@@ -60,6 +62,12 @@ def scene_changes(
     while len(chosen) <= count and (gains := [s for p in pairwise(chosen) for s in splits(*p)]):
         insort(chosen, max(gains)[1])
     return [edges[at] for at in chosen[1:-1]]
+
+
+def blankness(sight: Sight) -> np.ndarray:
+    """How surely each look is blank, from 0 to 1. A fade would else pass for a great change."""
+    cosines = sight.vectors @ sight.direction(_BLANK)
+    return np.interp(cosines - np.median(cosines), _BLANK_LEAD, (0, 1))
 
 
 def seen_measures(sight: Sight, story: np.ndarray, spans: Sequence[Span]) -> dict[str, np.ndarray]:
