@@ -37,6 +37,8 @@ def best_passages(
             passages.append(Passage(scene, start, end, score, wordless))
     is_said = cues.sum() >= _SAID_ABOVE
     is_found = any(p.score >= FOUND_ABOVE and (is_said or p.wordless) for p in passages)
+    if timeline.alignment.looks:  # the picture finds a stretch, whose many clips share the chance
+        is_found |= sum(p.score for p in passages if p.wordless) >= FOUND_ABOVE
     return tuple(passages[:MOST_PASSAGES]) if is_found else ()
 
 
