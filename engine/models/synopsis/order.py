@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import positions
 
+FEWEST_PLACES = 2  # for each sentence, or there are no stretches
 _OUT_OF_ORDER = 0.1
 _SHUFFLES = 8
 _STAGES = 8  # that a sentence's stretch passes through, which makes extreme lengths unlikely
@@ -22,7 +23,7 @@ def stretches(evidence: np.ndarray) -> np.ndarray:
     few to go round, it is 1 everywhere.
     """
     sentences, count = evidence.shape
-    if not (stages := min(_STAGES, count // (2 * sentences))):
+    if not (stages := min(_STAGES, count // (FEWEST_PLACES * sentences))):
         return np.ones_like(evidence)
     fits = np.repeat(np.exp(evidence - evidence.max(axis=0)) + 1e-12, stages, axis=0).T
     leave = sentences * stages / count

@@ -1,9 +1,11 @@
 """The picture model, on a short silent film that is made from the sample's pictures."""
 
 import io
+import itertools
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -13,14 +15,18 @@ from PIL import Image, ImageDraw
 import storycut as api
 from storycut.base import hub
 from storycut.base.loaded import unload_models
+from storycut.base.progress import SILENT
 from storycut.engine.footage import sight
 from storycut.engine.footage.action import NOT_LOOKED_AT
 from storycut.engine.footage.detectors import read_footage
+from storycut.engine.footage.lettering import Lettering
 from storycut.engine.models.arrays import unit
 from storycut.engine.models.sight import MODEL
 from storycut.engine.models.sight.vectors import encode_texts, look_at, vectors_of
+from storycut.engine.models.synopsis import match_synopsis
+from storycut.engine.models.synopsis.pictures import clauses
 from storycut.engine.screenplay import Element, Scene, Screenplay
-from storycut.engine.timing import Alignment, Placement
+from storycut.engine.timing import Action, Alignment, Extra, Placement
 from storycut.media.stills import squares, stills
 from storycut.resources import SAMPLE_SCRIPT, SAMPLE_SUBTITLES, SAMPLE_VIDEO
 
@@ -39,8 +45,9 @@ PLOT = {
 }
 
 
-def make_silent_film(path):
+def make_silent_film(path, blank=()):
     jpegs = stills(SAMPLE_VIDEO, [time for time, _ in SHOTS], 180)
+    frames = itertools.count()
     with av.open(f"file:{path}", "w") as container:
         video = container.add_stream("libx264", 2, width=320, height=180, pix_fmt="yuv420p")
         for jpeg, (_, words) in zip(jpegs, SHOTS, strict=True):
@@ -50,7 +57,8 @@ def make_silent_film(path):
                 (160, 90), words, anchor="mm", align="center", font_size=size, stroke_width=1
             )
             for _ in range(2 * SHOT):
-                container.mux(video.encode(av.VideoFrame.from_image(image)))
+                shown = Image.new("RGB", image.size) if next(frames) // 2 in blank else image
+                container.mux(video.encode(av.VideoFrame.from_image(shown)))
         container.mux(video.encode(None))
     return path
 
@@ -82,6 +90,36 @@ def test_titles_over_a_picture_are_found_and_the_ending_comes_before_the_credits
     assert len({clip.middle // SHOT for clip in clips}) >= 5
 
 
+def test_a_look_turns_from_story_to_lettering_by_degrees(film):
+    seen = sight.Sight(film, SECONDS, "cpu", SILENT)
+    lettering = Lettering(seen)
+    story, title = vectors_of(look_at(film, [45, 5], device="cpu"))
+    seen.vectors = unit(np.linspace(story, title, 100))
+    chances = lettering.chances()
+    assert (chances[0], chances[-1]) == (0, 1) and abs(np.diff(chances)).max() < 0.25
+
+
+def test_a_black_screen_within_the_story_is_not_played(tmp_path):
+    film = make_silent_film(tmp_path / "fades.mp4", blank=range(50, 60))
+    recap = api.summarize(video=film, duration=45)
+    assert recap.seconds > 35 and not any(c.start < 59 and c.end > 51 for c in recap.clips)
+    action = recap.episode().analysis.alignment.action
+    assert max(each.score for each in action if 51 < (each.start + each.end) / 2 < 59) < 0.05
+
+
+def test_a_long_films_sentences_are_found_though_many_clips_show_each(film):
+    seen, times = api.analyze(video=film).analysis.alignment, 24
+    looks = [replace(look, time=look.time * times) for look in seen.looks if 10 < look.time < 90]
+    action = [Action(at, at + 5, 0.5) for at in range(10 * times, 90 * times, 5)]
+    story = Placement(((10 * times, 90 * times),), 1.0)
+    extras = (Extra("titles", 0, 10 * times),)
+    long = Alignment((story,), (), 90 * times, extras=extras, action=(*action,), looks=(*looks,))
+    found = match_synopsis([*PLOT], Screenplay("", (Scene(0, "", ()),)), long, trusted=True)
+    assert found.unmatched == []
+    for sentence, start in zip(found.sentences, PLOT.values(), strict=True):
+        assert start <= sentence.passages[0].start / times < start + SHOT
+
+
 def test_scenes_start_where_the_picture_changes_and_are_named_by_it(film):
     scenes = api.analyze(video=film).scenes
     assert len(scenes) >= 4 and any("woman" in scene.heading for scene in scenes)
@@ -95,6 +133,20 @@ def test_each_sentence_is_narrated_over_what_it_tells(film, plot):
     early = recap.with_options(until=55)
     told = json.dumps(early.to_dict()).lower()
     assert "fireplace" in told and "lighthouse" not in told and "last image" not in told
+
+
+def test_each_clause_of_a_sentence_gets_its_own_footage(film, plot):
+    first, second, third, fourth = (text.rstrip(".") for text in PLOT)
+    plot.write_text(f"{first}, while {second.lower()}. {third}, and {fourth.lower()}.", "utf-8")
+    sentences = api.analyze(video=film, synopsis=plot).analysis.synopsis.sentences
+    shots = [{(p.start + p.end) / 2 // SHOT * SHOT for p in s.passages[:4]} for s in sentences]
+    assert shots == [{20, 40}, {60, 80}]
+
+
+def test_a_list_or_a_short_phrase_is_no_clause():
+    parts = ["At dawn she packs bread and cheese", "but the boat has gone"]
+    assert clauses("At dawn, she packs bread and cheese, but the boat has gone") == parts
+    assert clauses("He apologises.") == ["He apologises."] and clauses("") == [""]
 
 
 def test_a_scripts_wordless_scenes_are_placed_by_their_action(film):
