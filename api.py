@@ -167,6 +167,21 @@ class Project(Recap):
         return Project.of(clips.set_narration(self, index, text))
 
     @_our_errors()
+    def gain(self, index: int, decibels: float) -> "Project":
+        """Make a clip louder or quieter, from -60 to +20 dB, on top of any levelling."""
+        return Project.of(clips.set_gain(self, index, decibels))
+
+    @_our_errors()
+    def split_edit(
+        self, index: int, lead: float | None = None, trail: float | None = None
+    ) -> "Project":
+        """Start a clip's sound `lead` seconds before its picture, or end it `trail` seconds after.
+
+        The neighbour's sound gives way. Both stop at a spoiler limit and at what is not the story.
+        """
+        return Project.of(clips.set_split_edit(self, index, lead, trail))
+
+    @_our_errors()
     def repoint(self, sentence: int, start: Time, end: Time) -> "Project":
         """Show this range for a sentence of the synopsis."""
         return Project.of(clips.repoint(self, sentence, seconds_of(start), seconds_of(end)))

@@ -69,6 +69,9 @@ _OPTIONS = (
     device_option,
     click.option("--narrate", is_flag=True, help="Speak the synopsis over the footage."),
     click.option(
+        "--voice", metavar="NAME", help="The narrator. Default: one for the synopsis's language."
+    ),
+    click.option(
         "--narration-volume", type=click.FloatRange(0, 4), metavar="X", help="1 is the usual level."
     ),
     click.option("--music", type=PATH, metavar="FILE", help="Play this under the voices."),
@@ -76,14 +79,28 @@ _OPTIONS = (
         "--music-volume", type=click.FloatRange(0, 4), metavar="X", help="1 is the usual level."
     ),
     click.option("--title-card", metavar="TEXT", help="Open with this title."),
+    click.option(
+        "--title-still",
+        type=_checked_by(parse_time),
+        metavar="M:SS",
+        help="Set the title over this frame. Default: one from the first clips.",
+    ),
+    click.option("--end-card", metavar="TEXT", help="Close with this text."),
     click.option("--turning-point-cards", is_flag=True, help="Name each turning point on a card."),
+    click.option("--plain-cards", is_flag=True, help="Set cards on black, not over stills."),
+    click.option("--episode-labels", is_flag=True, help="Name each episode as its clips start."),
+    click.option("--burn-subtitles", is_flag=True, help="Draw the subtitles into the picture."),
     click.option(
         "--dissolve",
         type=click.FloatRange(0, 5),
         metavar="SECONDS",
         help="Dissolve between clips.",
     ),
-    click.option("--even-loudness", is_flag=True, help="Bring the clips to the same loudness."),
+    click.option(
+        "--even-loudness/--no-even-loudness",
+        default=None,
+        help="Bring the clips to the same loudness. Default: only with --duration.",
+    ),
     click.option(
         "--height", type=click.IntRange(min=16), metavar="LINES", help="Scale down, for sharing."
     ),
@@ -103,6 +120,8 @@ def recap_options(command: Command) -> Command:
     def with_options(**given: Any) -> None:
         values = {name: given.pop(name) for name in Options.__annotations__}
         options = {name: v for name, v in values.items() if v is not None and v is not False}
+        if values["even_loudness"] is False:  # for other flags, False means that it was not given
+            options["even_loudness"] = False
         if len(options.keys() & {"scenes", "ratio", "duration"}) > 1:
             raise click.UsageError("give only one of --scenes, --ratio and --duration")
         command(options=options, **given)

@@ -22,12 +22,18 @@ class Options(TypedDict, total=False):
     title_card: str | None
     turning_point_cards: bool
     dissolve: float
-    even_loudness: bool
+    even_loudness: bool | None
     height: int | None
     handles: float
     music: str | Path | None
     music_volume: float
     narration_volume: float
+    end_card: str | None
+    title_still: Time | None
+    plain_cards: bool
+    episode_labels: bool
+    burn_subtitles: bool
+    voice: str | None
 
 
 def read_options(
@@ -43,6 +49,8 @@ def read_options(
             given["duration"] = seconds_of(given["duration"])
     if "until" in given:
         given |= read_limit(given.pop("until"))
+    if given.get("title_still") is not None:
+        given["title_still"] = seconds_of(given["title_still"])
     if given.get("music"):
         given["music"] = Path(given["music"]).absolute()
     looks = {f.name: given.pop(f.name) for f in fields(ExportOptions) if f.name in given}

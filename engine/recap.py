@@ -14,6 +14,7 @@ from .sources import Sources, changed_sources
 from .timing import cues_in
 
 DEFAULT_SCENES = 6
+GAIN_RANGE = (-60.0, 20.0)  # dB, for a clip's own gain
 RECAP_MARK = " (recap)"  # ends a written recap's title, which tells it from an episode
 
 
@@ -58,23 +59,31 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class ExportOptions:
-    """How the clips are presented. Cards count towards a duration."""
+    """How the clips are presented. Cards count towards a duration when the clips are chosen."""
 
-    title_card: str | None = None
+    title_card: str | None = None  # any lines after the first are set smaller, as on the end card
     turning_point_cards: bool = False
     dissolve: float = 0.0  # seconds
-    even_loudness: bool = False
+    even_loudness: bool | None = None  # None levels a timed recap, but not whole scenes
     height: int | None = None  # scale down to this many lines, for sharing
     handles: float = 0.0  # timelines: extra seconds on each side of a clip
     music: Path | None = None
     music_volume: float = 1.0  # 1 is the usual level, 0 silence
     narration_volume: float = 1.0
+    end_card: str | None = None
+    title_still: float | None = None  # the title's frame, in the video of the first clip
+    plain_cards: bool = False  # on black, not over stills of the film
+    episode_labels: bool = False  # name each episode in a corner, as its clips start
+    burn_subtitles: bool = False
+    voice: str | None = None  # the narrator; None is the usual one for the synopsis's language
 
     def __post_init__(self) -> None:
         most = {"dissolve": 5, "handles": 600, "music_volume": 4, "narration_volume": 4}
         for name, limit in most.items():
             if not 0 <= getattr(self, name) <= limit:
                 raise StorycutError(f"the {name.replace('_', ' ')} must be from 0 to {limit}")
+        if self.title_still is not None and not 0 <= self.title_still < math.inf:
+            raise StorycutError("the title's still must be at 0:00 or later")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +99,9 @@ class Clip:
     locked: bool = False  # choosing the clips again keeps this one
     sentence: int | None = None  # the index of the synopsis sentence that it shows
     narration: str = ""  # the words spoken over it
+    gain: float = 0.0  # dB, on top of any levelling
+    sound_lead: float = 0.0  # seconds by which its sound starts before its picture
+    sound_trail: float = 0.0  # seconds by which its sound outlasts its picture
 
     @property
     def seconds(self) -> float:
@@ -136,6 +148,12 @@ class Recap:
     def seconds(self) -> float:
         """The length of the clips, without any cards."""
         return sum(clip.seconds for clip in self.clips)
+
+    @property
+    def is_levelled(self) -> bool:
+        """Whether the clips are brought to the same loudness."""
+        wanted = self.options.even_loudness
+        return self.request.duration is not None if wanted is None else wanted
 
     @property
     def title(self) -> str:
@@ -227,10 +245,16 @@ def spans_of(clips: Iterable[Clip], episode: str) -> list[Span]:
     return merge((clip.start, clip.end) for clip in clips if clip.episode == episode)
 
 
+def part_of(clip: Clip, start: float, end: float) -> Clip:
+    """Cut a clip down. A new edge has no split edit, which would play what was cut away."""
+    lead, trail = clip.sound_lead * (start == clip.start), clip.sound_trail * (end == clip.end)
+    return replace(clip, start=start, end=end, sound_lead=lead, sound_trail=trail)
+
+
 def outside(clips: Iterable[Clip], taken: Sequence[Clip]) -> list[Clip]:
     """What is left of the clips without the footage that is `taken`."""
     return [
-        replace(clip, start=start, end=end)
+        part_of(clip, start, end)
         for clip in clips
         for start, end in subtract((clip.start, clip.end), spans_of(taken, clip.episode))
         if end - start >= min(SLIVER, clip.seconds)

@@ -38,6 +38,7 @@ def old_signature(files: Sequence[Path], settings: Settings | None) -> bytes | N
     options = {name: asdict(settings.options)[name] for name in _OPTIONS}
     if (Request(**request), ExportOptions(**options)) != (settings.request, settings.options):
         return None
+    options["even_loudness"] = bool(options["even_loudness"])  # it was off by default
     return cache.key_of(_WEIGHTS, (request, settings.model, options), [*map(_fingerprint, files)])
 
 

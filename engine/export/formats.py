@@ -89,9 +89,10 @@ def _unused_options(recap: Recap, is_video: bool) -> Iterator[str]:
     if is_video and options.handles:
         yield "Handles were not added: they are for timelines."
     for_video = {
-        "cards": options.title_card or options.turning_point_cards,
+        "cards": options.title_card or options.end_card or options.turning_point_cards,
+        "labels": options.episode_labels,
+        "burnt-in subtitles": options.burn_subtitles,
         "dissolves": options.dissolve,
-        "even loudness": options.even_loudness,
         "scaling": options.height,
     }
     if not is_video and (names := [name for name, is_set in for_video.items() if is_set]):

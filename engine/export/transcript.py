@@ -6,8 +6,8 @@ from ...base.times import format_time
 from ...media.cue import Cue
 from ..recap import Clip, Recap
 from ..selection.cards import clip_starts
-from .cuts import subtitles_of
 from .excerpt import key_lines
+from .video_plan import subtitles_of
 from .view import EpisodeView, listed_clips, views_of
 
 _SHORTEST_CUE = 0.2  # seconds; less than this of a cue at a clip's edge is a neighbour's line

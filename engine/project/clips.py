@@ -4,6 +4,7 @@ A clip that the user adds, moves or trims is locked, and footage that they take 
 again, so a refit undoes neither.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -13,10 +14,21 @@ from ...base.times import format_time
 from .. import synopsis
 from ..episode import corrected
 from ..narration import seconds_to_say
-from ..recap import Clip, Recap, overlap, place_for, spans_of, with_episode, with_words
+from ..recap import (
+    GAIN_RANGE,
+    Clip,
+    Recap,
+    overlap,
+    part_of,
+    place_for,
+    spans_of,
+    with_episode,
+    with_words,
+)
 from ..selection.reasons import ADDED_BY_HAND
 from ..selection.spoilers import limit_of
 from ..timing import Alignment, cues_in, scene_at
+from .split_edits import meeting, sound_room
 
 _LEAD_IN, _LEAD_OUT = 0.25, 0.35  # seconds of air around a line
 _LONGEST_JOIN = 2.0  # seconds of silence that play between two lines, to save a cut
@@ -70,8 +82,8 @@ def split(recap: Recap, index: int, time: float) -> Recap:
     words = clip.narration.split()
     share = round(len(words) * (time - clip.start) / clip.seconds)
     halves = (
-        replace(clip, end=time, narration=" ".join(words[:share])),
-        replace(clip, start=time, narration=" ".join(words[share:])),
+        replace(part_of(clip, clip.start, time), narration=" ".join(words[:share])),
+        replace(part_of(clip, time, clip.end), narration=" ".join(words[share:])),
     )
     return _replaced(recap, index, *halves)
 
@@ -102,6 +114,36 @@ def room(recap: Recap, index: int) -> Span:
 
 def lock(recap: Recap, index: int, locked: bool = True) -> Recap:
     return _replaced(recap, index, replace(recap.clips[_index(recap, index)], locked=locked))
+
+
+def set_gain(recap: Recap, index: int, decibels: float) -> Recap:
+    """Make a clip louder or quieter, on top of any levelling."""
+    if not GAIN_RANGE[0] <= decibels <= GAIN_RANGE[1]:
+        raise StorycutError("a clip's gain must be from {:g} to +{:g} dB".format(*GAIN_RANGE))
+    clip = recap.clips[_index(recap, index)]
+    return _replaced(recap, index, replace(clip, gain=float(decibels), locked=True))
+
+
+def set_split_edit(
+    recap: Recap, index: int, lead: float | None = None, trail: float | None = None
+) -> Recap:
+    """Start a clip's sound `lead` seconds before its picture, or end it `trail` seconds after.
+
+    Both stop at `sound_room`. A join has one sound cut, so the neighbour's split there is undone.
+    """
+    if not all(0 <= seconds < math.inf for seconds in (lead or 0, trail or 0)):
+        raise StorycutError("a clip's sound must lead or trail by 0 seconds or more")
+    index, clips = _index(recap, index), list(recap.clips)
+    (most_lead, most_trail), meets = sound_room(recap, index), meeting(recap)
+    clip = clips[index]
+    lead = clip.sound_lead if lead is None else float(min(lead, most_lead))
+    trail = clip.sound_trail if trail is None else float(min(trail, most_trail))
+    if lead and lead != clip.sound_lead and meets[index]:
+        clips[index - 1] = replace(clips[index - 1], sound_trail=0.0)
+    if trail and trail != clip.sound_trail and meets[index + 1]:
+        clips[index + 1] = replace(clips[index + 1], sound_lead=0.0)
+    clips[index] = replace(clip, sound_lead=lead, sound_trail=trail, locked=True)
+    return _edited(recap, clips)
 
 
 def alternatives(recap: Recap, index: int) -> list[Clip]:
@@ -166,6 +208,7 @@ def _add(recap: Recap, span: Span, episode: str, reach: float) -> Recap:
         )
         narration = " ".join(clip.narration for clip in joined if clip.narration)
         new = replace(joined[0], start=start, end=end, narration=narration, locked=True)
+        new = replace(new, sound_trail=joined[-1].sound_trail)
         at = recap.clips.index(joined[0])
     else:
         new = Clip(
@@ -190,7 +233,7 @@ def _remove(recap: Recap, holes: Sequence[Span], episode: str, shortest_silence:
             continue
         parts = [p for p in parts if p[1] - p[0] >= shortest_silence or cues_in(alignment, p)]
         clips += (
-            replace(clip, start=start, end=end, locked=True, narration="" if n else clip.narration)
+            replace(part_of(clip, start, end), locked=True, narration="" if n else clip.narration)
             for n, (start, end) in enumerate(parts)
         )
     return _edited(recap, clips)

@@ -17,7 +17,6 @@ from ..recap import (
     with_episode,
     with_words,
 )
-from ..selection.cards import card_seconds
 from ..selection.choosing import choose, choose_narration
 from ..selection.spoilers import with_held_clips, within_limit
 
@@ -33,7 +32,8 @@ def revise(
 ) -> Recap:
     """Apply a new request, new options or an episode's new edits.
 
-    In a cut made by hand, nothing else moves. This reads no file.
+    Options never move a clip, even if new cards make the recap longer than its duration. In a cut
+    made by hand, nothing else moves either. This reads no file.
     """
     new = replace(recap, request=request or recap.request, options=options or recap.options)
     if episode:
@@ -48,8 +48,7 @@ def revise(
     if recap.request.narrate and not new.request.narrate:
         new = with_each_clip(new, lambda clip: replace(clip, narration=""))
     if not recap.by_hand:
-        more_cards = new.request.duration and card_seconds(new) != card_seconds(recap)
-        return choose(new) if episode or new.request != recap.request or more_cards else new
+        return choose(new) if episode or new.request != recap.request else new
     new = within_limit(new)
     clips, wanted = list(new.clips), list[Clip]()
     if episode:

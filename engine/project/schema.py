@@ -183,12 +183,18 @@ class OptionsRecord(Struct):
     title_card: str | None
     turning_point_cards: bool
     dissolve: float
-    even_loudness: bool
+    even_loudness: bool | None
     height: int | None
     handles: float
     music: Path | None
     music_volume: float
     narration_volume: float
+    end_card: str | None = None
+    title_still: float | None = None
+    plain_cards: bool = False
+    episode_labels: bool = False
+    burn_subtitles: bool = False
+    voice: str | None = None
 
 
 class ClipRecord(Struct):
@@ -201,6 +207,9 @@ class ClipRecord(Struct):
     locked: bool
     sentence: int | None
     narration: str
+    gain: float = 0.0
+    sound_lead: float = 0.0
+    sound_trail: float = 0.0
 
 
 class HeldClipRecord(Struct):

@@ -26,19 +26,25 @@ def turning_points_shown(recap: Recap, clips: Sequence[Clip] = ()) -> list[dict[
 
 
 def cards_before(recap: Recap) -> list[list[Card]]:
-    """For each clip, the cards that come right before it."""
+    """For each clip, the cards that come right before it. They have no stills yet."""
     options = recap.options
     cards = [
         [Card(" and ".join(points.values()))] if points and options.turning_point_cards else []
         for points in turning_points_shown(recap)
     ]
     if cards and options.title_card:
-        cards[0].insert(0, Card(options.title_card))
+        cards[0].insert(0, Card.of(options.title_card, opening=True))
     return cards
 
 
+def cards_after(recap: Recap) -> list[Card]:
+    """The cards that follow the last clip."""
+    return [Card.of(recap.options.end_card)] if recap.clips and recap.options.end_card else []
+
+
 def card_seconds(recap: Recap) -> float:
-    return sum(card.seconds for cards in cards_before(recap) for card in cards)
+    groups = [*cards_before(recap), cards_after(recap)]
+    return sum(card.seconds for cards in groups for card in cards)
 
 
 def clip_starts(recap: Recap) -> list[float]:

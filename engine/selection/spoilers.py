@@ -78,6 +78,7 @@ def with_held_clips(recap: Recap) -> list[Clip]:
             at = places.index((clip.episode, held.shown))
             now = clips.pop(at)
             clip = replace(clip, locked=now.locked, narration=now.narration or clip.narration)
+            clip = replace(clip, gain=now.gain, sound_lead=now.sound_lead)
         else:
             left = [n for n, each in enumerate(clips) if overlap(each, clip)]
             at = left[-1] + 1 if left else held.position + splits

@@ -11,6 +11,7 @@ from ...media.cutting import VIDEO_OUTPUT_SUFFIXES
 from ..widgets import combo
 
 _HEIGHTS = (1080, 720, 480, 360)
+_WISHES = dict(zip(Qt.CheckState, (False, None, True), strict=True))
 
 
 def form() -> QFormLayout:
@@ -37,7 +38,7 @@ class OutputOptions(QWidget):
         self.title_card = QLineEdit(placeholderText="None", maxLength=200)
         self.dissolve = _seconds("None", 5, 0.25)
         self.point_cards = QCheckBox("Name each turning point on a card")
-        self.loudness = QCheckBox("Even out the loudness")
+        self.loudness = QCheckBox("Even out the loudness", tristate=True)
         self.handles = _seconds("None", 600, 0.5)
         self.form = form()
         self._for_video = [self.picture_size, self.title_card, self.dissolve]
@@ -66,7 +67,7 @@ class OutputOptions(QWidget):
             title_card=self.title_card.text().strip() or None,
             turning_point_cards=self.point_cards.isChecked(),
             dissolve=self.dissolve.value(),
-            even_loudness=self.loudness.isChecked(),
+            even_loudness=_WISHES[self.loudness.checkState()],
             height=self.picture_size.currentData(),
         )
 
@@ -80,7 +81,8 @@ class OutputOptions(QWidget):
         self.title_card.setText(options.title_card or "")
         self.point_cards.setChecked(options.turning_point_cards)
         self.dissolve.setValue(options.dissolve)
-        self.loudness.setChecked(options.even_loudness)
+        states = {wish: state for state, wish in _WISHES.items()}
+        self.loudness.setCheckState(states[options.even_loudness])
         self.picture_size.setCurrentIndex(max(0, self.picture_size.findData(options.height)))
         self.handles.setValue(options.handles)
 

@@ -14,6 +14,7 @@ from .model import (
     Piece,
     Range,
     Source,
+    Still,
 )
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Piece",
     "Range",
     "Source",
+    "Still",
     "cut_video",
 ]
 

@@ -19,8 +19,8 @@ def conforming_filters(video: Video, main: Video, encoding: Encoding) -> tuple[s
         side if share > FILLS * max(shares) else max(2, round(side * share / max(shares) / 2) * 2)
         for side, share in zip((encoding.width, encoding.height), shares, strict=True)
     )
-    scale = f"scale=w={across}:h={down}:in_color_matrix={_matrix(video.encoding)}"
-    scale += f":out_color_matrix={_matrix(encoding)}"
+    scale = f"scale=w={across}:h={down}:in_color_matrix={colour_matrix(video.encoding)}"
+    scale += f":out_color_matrix={colour_matrix(encoding)}"
     scale += ":out_range=pc" if encoding.is_full_range else ":out_range=tv"
     if video.encoding.is_hdr and video.encoding.colour["color_trc"] != encoding.colour["color_trc"]:
         colour = encoding.colour if encoding.is_hdr else {"color_trc": BT709}
@@ -37,7 +37,7 @@ def conforming_filters(video: Video, main: Video, encoding: Encoding) -> tuple[s
     )
 
 
-def _matrix(encoding: Encoding) -> int:
+def colour_matrix(encoding: Encoding) -> int:
     """Return the colour matrix. Players take an untagged picture for BT.709 if it is HD."""
     matrix = encoding.colour.get("colorspace", UNSPECIFIED)
     return matrix if matrix in _YUV_MATRICES else BT709 if encoding.height > 576 else BT601

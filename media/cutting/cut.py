@@ -1,10 +1,9 @@
-"""One cut from start to finish: check, plan, encode what must be, and write."""
+"""One cut from start to finish: plan, encode what must be, and write."""
 
 import heapq
-import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import av
 from av.codec.hwaccel import HWAccel
 
 from ...base.device import processors
-from ...base.errors import FileError, StorycutError
+from ...base.errors import FileError
 from ...base.files import atomic_write
 from ...base.progress import Progress
 from ..reader import Readers
@@ -21,32 +20,14 @@ from .container import add_chapters, plain
 from .encoding import EncoderError, Encoding, matching_encoding, plain_encodings
 from .hardware import faster_decoder
 from .jobs import STAGE, JobPool, TimedPackets
-from .model import CONTAINERS, Card, CutOptions, CutReport, Piece, Range, Source
+from .layout import CutPlan, plan_cut
+from .model import CONTAINERS, CutOptions, CutReport, Piece, Range, Source
 from .picture import PictureTrack
-from .plan import Copy, Segment, divide, place_segments, range_segment
-from .scan import Scanner
-from .subtitles import TextTracks
-from .videos import Video, copyable, main_video
+from .plan import Copy, divide
+from .videos import Video, copyable
 
-MAX_EFFECT_SECONDS = 60
-MAX_VOLUME = 10
 # Codecs hold several frames for each job and thread. This many pixels at once stay under 1 GB.
 PIXELS_IN_JOBS, PIXELS_IN_THREADS = 3840 * 2160, 2 * 3840 * 2160
-
-
-@dataclass(frozen=True)
-class CutPlan:
-    videos: Sequence[Video]
-    main: Video
-    segments: Sequence[Segment]
-    text: TextTracks
-    options: CutOptions
-    container: str
-    temporary: Path
-
-    @property
-    def seconds(self) -> float:
-        return float(self.segments[-1].end_position)
 
 
 def cut(
@@ -56,74 +37,17 @@ def cut(
     if container is None:
         raise FileError(output, f"a video's name must end in {', '.join(CONTAINERS)}")
     progress(STAGE, 0)
-    _check(pieces, options)
-    ranges: dict[Source, dict[int, Range]] = {}
-    for place, piece in enumerate(pieces):
-        if isinstance(piece, Range):
-            ranges.setdefault(piece.source or source, {})[place] = piece
+    ranges = (piece.source for piece in pieces if isinstance(piece, Range) and piece.source)
     paths = [one.video for one in (source, *ranges)] + options.soundtrack.paths
     with atomic_write(output, paths) as temporary, closing(Readers(threads=1)) as readers:
-        found: dict[int, Segment] = {}
-        videos = [
-            _scan(one, own, found, readers, progress)
-            for one, own in (ranges or {source: {}}).items()
-        ]
-        main = main_video(videos)
-        if options.height and options.height >= main.info.display_size[1]:
-            options = replace(options, height=None)
-        segments = place_segments(pieces, found, main, options)
-        text = TextTracks(segments, options.soundtrack.voice_overs, container, readers, progress)
-        plan = CutPlan(videos, main, segments, text, options, container, temporary)
+        plan = plan_cut(source, pieces, options, container, readers, progress)
         *hopeful, sure = _ways(plan, readers)
         for encoding, sets, copied in hopeful:
             # A card's failures look like a damaged file's.
             of_a_card = (FileError, av.FFmpegError) if encoding.hwaccel else ()
             with suppress(CannotCopy, EncoderError, *of_a_card):
-                return _render(plan, encoding, sets, copied, readers, progress)
-        return _render(plan, *sure, readers, progress)
-
-
-def _check(pieces: Sequence[Piece], options: CutOptions) -> None:
-    if not pieces:
-        raise StorycutError("there is nothing to keep")
-    for name, seconds in (("dissolve", options.dissolve), ("cross-fade", options.crossfade)):
-        if not 0 <= seconds <= MAX_EFFECT_SECONDS:
-            raise StorycutError(f"a {name} must last from 0 to {MAX_EFFECT_SECONDS} seconds")
-    if options.height is not None and options.height < 16:
-        raise StorycutError("the height must be at least 16 lines")
-    sound = options.soundtrack
-    if not all(0 <= volume <= MAX_VOLUME for volume in (sound.voice_volume, sound.music_volume)):
-        raise StorycutError(f"a volume must be from 0 to {MAX_VOLUME}")
-    if not all(0 <= voice.start < math.inf for voice in sound.voice_overs):
-        raise StorycutError("a voice-over must start at 0 or later")
-    for piece in pieces:
-        if isinstance(piece, Card):
-            from ..cards import check_card_text
-
-            check_card_text(piece.title + piece.subtitle)
-            if not 0 < piece.seconds <= MAX_EFFECT_SECONDS:
-                raise StorycutError(f"a card must last from 0 to {MAX_EFFECT_SECONDS} seconds")
-        elif not 0 <= piece.start < piece.end:
-            raise StorycutError(f"{piece} must start at 0 or later, and end after it starts")
-
-
-def _scan(
-    source: Source,
-    ranges: dict[int, Range],
-    found: dict[int, Segment],
-    readers: Readers,
-    progress: Progress,
-) -> Video:
-    """Describe one video, and put the segments of its ranges in `found`."""
-    reader = readers(source.video)
-    video = Video.of(source, reader)
-    scanner = Scanner(reader, video.info, progress)
-    for place, piece in ranges.items():
-        piece.check_within(video.path, video.info.duration)
-        found[place] = range_segment(piece, video, scanner)
-        video.seconds += float(found[place].length)
-    video.parameter_sets = scanner.parameter_sets
-    return video
+                return _render(plan, temporary, encoding, sets, copied, readers, progress)
+        return _render(plan, temporary, *sure, readers, progress)
 
 
 def _ways(
@@ -161,6 +85,7 @@ def _decoder_for_joins(plan: CutPlan, copied: Collection[Video]) -> HWAccel | No
 
 def _render(
     plan: CutPlan,
+    temporary: Path,
     encoding: Encoding,
     sets: ParameterSets | None,
     copied: Collection[Video],
@@ -172,20 +97,18 @@ def _render(
         readers.close()  # a decoder still holds the frames that described its file
     parts = divide(plan.segments, copied)
     bridges = sum(not isinstance(part, Copy) for part in parts)
-    with JobPool(plan.temporary.parent, *_share_processors(pixels, bridges), progress) as pool:
-        picture = PictureTrack(plan.segments, parts, plan.main, encoding, sets, pool)
+    with JobPool(temporary.parent, *_share_processors(pixels, bridges), progress) as pool:
+        picture = PictureTrack(plan, parts, encoding, sets, pool)
         from .sound import sound_tracks  # NumPy loads while the picture is being encoded
 
-        sounds, notes = sound_tracks(
-            plan.segments, plan.main, plan.options, plan.text, readers, pool
-        )
+        sounds, notes = sound_tracks(plan, readers, pool)
         flags = {} if plan.container == "matroska" else {"movflags": "+faststart"}
-        name = f"file:{plan.temporary.absolute()}"
+        name = f"file:{temporary.absolute()}"
         with av.open(name, "w", plan.container, container_options=flags) as container:
             tracks = [picture.add_to(container, readers)]
             tracks += [sound.add_to(container) for sound in sounds]
             _write(plan, container, tracks + plan.text.add_to(container, readers), pool)
-    plan.text.finish(plan.temporary)
+    plan.text.finish(temporary)
     progress(STAGE, 1)
     if any(video.encoding.dolby_vision for video in plan.videos):
         kept = "keeps its HDR10 or HLG picture" if encoding.is_hdr else "is not HDR"

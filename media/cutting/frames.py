@@ -1,17 +1,19 @@
 """The frames that get encoded: the sources', cards, and dissolves between them."""
 
 import threading
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Collection, Iterator
+from itertools import chain, groupby, pairwise
 
 import av
 
 from ...base.errors import FileError
 from ..filters import Filters, deinterlaced
+from ..overlays import shown_at
 from .bitstream import CannotCopy
 from .conforming import conforming_filters
 from .encoding import Encoding
 from .jobs import JobPool
+from .layout import CutPlan
 from .model import Card
 from .plan import Bridge, FrameRun, Segment
 from .videos import Video
@@ -22,14 +24,14 @@ Placed = Iterator[tuple[float, av.VideoFrame]]  # with their times in the output
 class BridgeFrames:
     def __init__(
         self,
-        segments: Sequence[Segment],
-        main: Video,
+        plan: CutPlan,
         encoding: Encoding,
         pool: JobPool,
         copied: Collection[Video],
     ) -> None:
         """In a `copied` video each packet must decode to one frame, as copying assumes."""
-        self._main, self._encoding, self._pool, self._copied = main, encoding, pool, copied
+        self._main, self._encoding, self._pool, self._copied = plan.main, encoding, pool, copied
+        segments, self._overlays = plan.segments, plan.overlays
         self._following = {before.position: after for before, after in pairwise(segments)}
         self._preceding = {after.position: before for before, after in pairwise(segments)}
         self._local = threading.local()
@@ -38,7 +40,16 @@ class BridgeFrames:
         """Yield each frame of the bridge, in the encoder's format."""
         for run in bridge:
             fades = run.segment.fade_in or run.segment.fade_out
-            yield from self._dissolved(run) if fades else self._paced(run)
+            frames = self._dissolved(run) if fades else self._paced(run)
+            yield from self._drawn_on(frames) if self._overlays else frames
+
+    def _drawn_on(self, frames: Placed) -> Placed:
+        from .effects import Stamp
+
+        for shown, group in groupby(frames, lambda placed: shown_at(self._overlays, placed[0])):
+            stamp = Stamp(shown, self._main.info, self._encoding) if shown else None
+            for time, frame in group:
+                yield time, stamp.on(frame) if stamp else frame
 
     def _dissolved(self, run: FrameRun) -> Placed:
         """Mix the run with a still of its neighbour, so that nothing outside the ranges shows."""

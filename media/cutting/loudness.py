@@ -11,6 +11,7 @@ import av
 import av.filter
 import numpy as np
 
+from ...base.spans import Span
 from .samples import Block, SoundFormat, SoundSpan
 
 MAX_CHANGE = 18.0  # dB
@@ -18,10 +19,17 @@ CEILING = -1.0  # dB below full scale
 SILENCE = -60.0  # LUFS: anything quieter is left alone
 CLOSE_ENOUGH = 2.0  # dB: a video this near to the others is left as it is, and can be copied
 
+# Levelling the spans of a cut, in dB.
+MAX_LIMITING = 6.0  # a span's peaks may be raised this far above the ceiling, for the limiter
+OVER_DIALOGUE = 3.0  # a span as a whole may be this much louder than the level of dialogue
+LEAST_DIALOGUE = 8  # readings, of which there are ten a second
+READING_GATE = 10.0  # readings this far below the mean are pauses, as in EBU R 128
+
 
 class Level(NamedTuple):
     loudness: float  # LUFS
     peak: float  # dB
+    dialogue: float | None = None  # LUFS, while somebody speaks
 
     @property
     def is_silent(self) -> bool:
@@ -33,20 +41,35 @@ class Level(NamedTuple):
         return 1.0 if self.is_silent else 10 ** (change / 20)
 
 
-def measure(blocks: Iterable[Block], sound: SoundFormat) -> Level:
+def measure(blocks: Iterable[Block], sound: SoundFormat, lines: Sequence[Span] = ()) -> Level:
+    """Measure the blocks. `lines` are when somebody speaks, in seconds from their start."""
     graph = av.filter.Graph()
     source = graph.add_abuffer(format="flt", sample_rate=sound.rate, layout=sound.layout)
     meter = graph.add("ebur128", "metadata=1")
     graph.link_nodes(source, meter, graph.add("abuffersink")).configure()
-    loudness, peak, done = SILENCE, 1e-9, 0
+    loudness, peak, done, readings = SILENCE, 1e-9, 0, []
     for block in filter(len, blocks):
         peak = max(peak, float(np.abs(block).max()))
         graph.push(sound.frame(block, done))
         done += len(block)
         with suppress(av.BlockingIOError):
             while True:
-                loudness = float(graph.pull().metadata.get("lavfi.r128.I", loudness))
-    return Level(loudness, 20 * math.log10(peak))
+                found = graph.pull().metadata
+                loudness = float(found.get("lavfi.r128.I", loudness))
+                readings.append(float(found.get("lavfi.r128.M", "-inf")))
+    return Level(loudness, 20 * math.log10(peak), _dialogue(np.array(readings), lines))
+
+
+def _dialogue(readings: np.ndarray, lines: Sequence[Span]) -> float | None:
+    """The loudness during the lines. Each reading is of the 0.4 s before it."""
+    middles = (np.arange(len(readings)) + 1) / 10 - 0.2
+    spoken = np.zeros(len(readings), bool)
+    for start, end in lines:
+        spoken[slice(*np.searchsorted(middles, [start, end]))] = True
+    powers = 10 ** (readings[spoken & (readings > SILENCE)] / 10)
+    if len(powers) < LEAST_DIALOGUE:
+        return None
+    return 10 * math.log10(powers[powers > powers.mean() / 10 ** (READING_GATE / 10)].mean())
 
 
 def together(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> Level:
@@ -63,8 +86,35 @@ def together(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> Level:
 
 
 def even_spans(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> list[SoundSpan]:
-    gains = _gains(levels)
-    return [replace(span, gain=gain) for span, gain in zip(spans, gains, strict=True)]
+    """Bring each span to the median loudness, by its dialogue if it has any.
+
+    The result must go through the limiter.
+    """
+    audible = [level for level in levels if not level.is_silent]
+    if not audible:
+        return list(spans)
+    usual = median(map(_heard_as, [each for each in audible if each.dialogue] or audible))
+    reachable = min(_heard_as(each) + CEILING + MAX_LIMITING - each.peak for each in audible)
+    target = min(usual, max(reachable, usual - 6))
+    return [
+        replace(span, gain=10 ** (_change(level, target) / 20))
+        for span, level in zip(spans, levels, strict=True)
+    ]
+
+
+def _heard_as(level: Level) -> float:
+    return max(level.dialogue or level.loudness, level.loudness - OVER_DIALOGUE)
+
+
+def _change(level: Level, target: float) -> float:
+    """The decibels that bring a span towards the target.
+
+    What is nearly silent is mostly noise, so it rises by no more than it is above silence.
+    """
+    if level.is_silent:
+        return 0.0
+    most = min(MAX_CHANGE, level.loudness - SILENCE, CEILING + MAX_LIMITING - level.peak)
+    return min(max(target - _heard_as(level), -MAX_CHANGE), most)
 
 
 def even_videos(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> list[SoundSpan]:

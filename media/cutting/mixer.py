@@ -77,7 +77,7 @@ class Mixer:
             if self._music is not None:
                 gain = np.interp(times, self._times, self._music_gain)[:, None]
                 self._add(block, self._music[self._loop(places)] * gain)
-            yield _limited(block)
+            yield block
             start += len(block)
 
     def _add(self, block: Block, part: Block) -> None:
@@ -166,15 +166,6 @@ def _load(path: Path, sound: SoundFormat, most: int, kind: type) -> Block:
             if count >= most:
                 break
     return np.concatenate(blocks)[:most]
-
-
-def _limited(block: Block) -> Block:
-    """Round off the rare peak where everything is loud at once, so that it does not clip."""
-    knee, size = 0.85, np.abs(block)
-    if size.max() <= knee:
-        return block
-    rounded = np.sign(block) * (knee + (1 - knee) * np.tanh((size - knee) / (1 - knee)))
-    return np.where(size > knee, rounded, block)
 
 
 def _gain(decibels: float) -> float:

@@ -22,6 +22,7 @@ class Source:
 
     video: Path
     subtitles: tuple[SubtitleTrack, ...] = ()  # one with a `stream` replaces that track
+    transcribed: bool = False  # the given words were heard by a model, so its own are better
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,11 @@ class Range:
     end: float
     chapter: str | None = None  # starts a chapter, which runs to the next one
     source: Source | None = None  # None means the source given to `cut_video`
-    bounds: tuple[float, float] = (0.0, math.inf)  # a cross-fade takes no sound from outside
+    bounds: tuple[float, float] = (0.0, math.inf)  # it takes no sound from outside
+    gain: float = 0.0  # dB, on top of any levelling
+    lead: float = 0.0  # seconds by which its sound starts early; below 0, late
+    trail: float = 0.0  # seconds by which its sound ends late; below 0, early
+    label: str = ""  # shown in a corner as it starts
 
     def __str__(self) -> str:
         return f"the range {self.start:g}-{self.end:g}"
@@ -43,13 +48,29 @@ class Range:
 
 
 @dataclass(frozen=True, slots=True)
+class Still:
+    """A frame of a video: the clearest of those at these times."""
+
+    video: Path
+    times: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
-    """White text on black, with none of the film's sound."""
+    """Text on black or over a still, with no sound of its own."""
 
     title: str
     subtitle: str = ""
     seconds: float = CARD_SECONDS
     chapter: str | None = None
+    still: Still | None = None
+    opening: bool = False  # its still is sharp, with the text in a corner; other stills are blurred
+
+    @classmethod
+    def of(cls, text: str, opening: bool = False) -> "Card":
+        """Make a card whose title is the text's first line."""
+        title, _, rest = text.strip().partition("\n")
+        return cls(title, rest, opening=opening)
 
 
 Piece = Range | Card
@@ -61,6 +82,7 @@ class CutOptions:
     crossfade: float = 0.0  # seconds, like a dissolve but for the sound alone
     even_loudness: bool = False
     height: int | None = None  # scale down to this many lines
+    burn_subtitles: bool = False  # draw one track into the picture, and write none
     title: str | None = None  # the name that players show
     soundtrack: Soundtrack = Soundtrack()  # noqa: RUF009 (it is frozen)
     max_seconds: float = math.inf  # rounding to whole frames may not carry the length past this

@@ -9,7 +9,7 @@ import av
 from ..cue import Cue
 from ..reader import Reader
 from .model import Range
-from .plan import Segment, continues
+from .plan import Segment, as_heard, continues
 from .videos import Video
 
 MIN_SHOWN = 0.3  # seconds: less of a cut-off cue than this is only a flash of the next line
@@ -34,7 +34,9 @@ class Passage(NamedTuple):
 
 
 def passages_of(segments: Sequence[Segment]) -> dict[Video, list[Passage]]:
+    """Find each video's passages. They follow the sound, as subtitles must."""
     passages: dict[Video, list[Passage]] = {}
+    segments = as_heard(segments)
     for before, segment in zip([None, *segments], segments, strict=False):
         if isinstance(segment.piece, Range):
             own = passages.setdefault(segment.video, [])

@@ -18,8 +18,8 @@ from .encoder import encode
 from .encoding import Encoding
 from .frames import BridgeFrames
 from .jobs import JobPool, TimedPackets
-from .plan import Bridge, Copy, Segment
-from .videos import Video
+from .layout import CutPlan
+from .plan import Bridge, Copy
 
 
 class NewPacket(NamedTuple):
@@ -31,20 +31,19 @@ class NewPacket(NamedTuple):
 class PictureTrack:
     def __init__(
         self,
-        segments: Sequence[Segment],
+        plan: CutPlan,
         parts: Sequence[Copy | Bridge],
-        main: Video,
         encoding: Encoding,
         source_sets: ParameterSets | None,
         pool: JobPool,
     ) -> None:
         """Starts the encoding jobs. `source_sets` is None if nothing is copied."""
         self._timescale = encoding.timescale
-        self._parts, self._main, self._encoding = parts, main, encoding
+        self._parts, self._main, self._encoding = parts, plan.main, encoding
         self._source_sets, self._pool = source_sets, pool
         copied = {part.segment.video for part in parts if isinstance(part, Copy)}
-        self._frames = BridgeFrames(segments, main, encoding, pool, copied)
-        self._end = self._tick(float(segments[-1].end_position))
+        self._frames = BridgeFrames(plan, encoding, pool, copied)
+        self._end = self._tick(plan.seconds)
         self._syntax = SYNTAXES[encoding.codec]()  # for the encoder's packets
         self._output = self._syntax if source_sets is None else source_sets.syntax
         self._store = pool.store()

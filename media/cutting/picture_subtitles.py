@@ -21,8 +21,10 @@ from av.subtitles.subtitle import SubtitleSet
 
 from ..cue import Cue
 from ..language import language_of_tag
+from ..overlays import Overlay
 from ..probe import stream_title
 from ..reader import Reader, Readers
+from .bitmaps import bitmaps_of
 from .container import MILLISECOND, add_like_encoder
 from .mp4_tracks import track_size
 from .passages import Passage
@@ -45,6 +47,7 @@ class PictureSubtitles:
     pictures: Pictures
     screen: tuple[int, int] = (0, 0)  # on which converted pictures are placed
     original: tuple[Video, int] | None = None  # the stream, if its packets are copied
+    bitmaps: Sequence[Overlay] = ()  # in place of packets, if it is to be drawn into the picture
 
     def add_stream(self, container: OutputContainer, readers: Readers) -> Stream:
         if self.original:
@@ -73,13 +76,34 @@ def picture_subtitles(
     may_copy: bool,
 ) -> PictureSubtitles:
     """Make a track of what a stream shows in the passages, from its packets around them."""
-    language = language_of_tag(stream.language) or stream.language
-    labels = language, stream_title(stream), stream.disposition
+    labels = _labels(stream)
     if may_copy and stream.codec_context.name == "pgssub":
         pictures = [pair for passage in passages for pair in _copied(reader, packets, passage)]
         return PictureSubtitles(*labels, pictures, original=(video, stream.index))
     pictures = list(_converted(reader, packets, passages))
     return PictureSubtitles(*labels, pictures, screen=_screen(video, stream, packets))
+
+
+def bitmap_subtitles(
+    video: Video,
+    reader: Reader,
+    stream: SubtitleStream,
+    packets: list[av.Packet],
+    passages: Sequence[Passage],
+) -> PictureSubtitles:
+    """Decode what a stream shows in the passages, in its own colours."""
+    screen = _screen(video, stream, packets)
+    bitmaps = [
+        Overlay(cue.start, cue.end, bitmap=bitmap)
+        for cue, picture in _shown(reader, packets, passages)
+        for bitmap in bitmaps_of(picture, screen)
+    ]
+    return PictureSubtitles(*_labels(stream), [], screen, bitmaps=bitmaps)
+
+
+def _labels(stream: SubtitleStream) -> tuple[str | None, str | None, Disposition]:
+    language = language_of_tag(stream.language) or stream.language
+    return language, stream_title(stream), stream.disposition
 
 
 def joined_pictures(videos: Sequence[Sequence[PictureSubtitles]]) -> list[PictureSubtitles]:
@@ -117,6 +141,16 @@ def _converted(
 ) -> Iterator[tuple[Cue, bytes]]:
     encoder = cast(SubtitleCodecContext, av.CodecContext.create("dvdsub", "w"))
     encoder.time_base, encoder.options = MILLISECOND, {"video_size": "4096x4096"}  # the maximum
+    for cue, picture in _shown(reader, packets, passages):
+        picture.start_display_time = 0
+        picture.end_display_time = round(1000 * (cue.end - cue.start))
+        yield cue, bytes(encoder.encode_subtitle(picture))
+
+
+def _shown(
+    reader: Reader, packets: list[av.Packet], passages: Sequence[Passage]
+) -> Iterator[tuple[Cue, SubtitleSet]]:
+    """Yield each picture that shows in the passages, with its times in the output."""
     screens = chain(_decoded(reader, packets), [(Cue(math.inf, math.inf, ""), None)])
     for (cue, picture), (following, _) in pairwise(screens):
         if not picture:  # it only clears the screen
@@ -124,10 +158,7 @@ def _converted(
         shown = Cue(cue.start, min(cue.end, following.start), "")
         # Between passages nothing is read, so the packet that cleared a picture may be missing.
         for passage in (passage for passage in passages if cue.start >= passage.read_from):
-            for part in passage.retimed([shown]):
-                picture.start_display_time = 0
-                picture.end_display_time = round(1000 * (part.end - part.start))
-                yield part, bytes(encoder.encode_subtitle(picture))
+            yield from ((part, picture) for part in passage.retimed([shown]))
 
 
 def _decoded(reader: Reader, packets: list[av.Packet]) -> Iterator[tuple[Cue, SubtitleSet]]:

@@ -35,6 +35,8 @@ class Segment:
     position: Fraction = Fraction(0)  # in the output
     fade_in: Fraction = Fraction(0)  # this segment's half of the dissolve before it
     fade_out: Fraction = Fraction(0)
+    number: int = 0  # its piece's index among those that were given
+    drawn_on: Collection[int] = ()  # the frames that get a caption or a label, and so are encoded
 
     @property
     def length(self) -> Fraction:
@@ -80,6 +82,7 @@ def place_segments(
         _card_segment(piece, main) if isinstance(piece, Card) else _at_rate(ranges[place], rate)
         for place, piece in enumerate(pieces)
     ]
+    segments = [replace(segment, number=number) for number, segment in enumerate(segments)]
     segments = _within(_without_empty(segments), options.max_seconds, rate)
     if not segments:
         raise FileError(main.path, "no frame starts in the ranges to keep")
@@ -99,6 +102,28 @@ def continues(before: Segment, after: Segment) -> bool:
     """Whether the source plays straight on from one to the other."""
     ranges = isinstance(before.piece, Range) and isinstance(after.piece, Range)
     return ranges and before.video is after.video and abs(after.start - before.end) < 0.002
+
+
+def as_heard(segments: Sequence[Segment]) -> list[Segment]:
+    """Move the edges of the segments to those of their sound, which may lead or trail."""
+    heard = []
+    for segment in segments:
+        piece = segment.piece
+        if isinstance(piece, Range) and (piece.lead or piece.trail):
+            earliest, latest = piece.bounds
+            room = min(max(segment.start - Fraction(earliest), Fraction(0)), segment.position)
+            lead = min(Fraction(piece.lead), room)
+            trail = Fraction(min(piece.trail, max(latest - piece.end, 0)))
+            segment = replace(
+                segment,
+                piece=replace(piece, end=piece.end + float(trail)),
+                start=segment.start - lead,
+                end=segment.end + trail,
+                position=segment.position - lead,
+            )
+        if segment.length > 0:
+            heard.append(segment)
+    return heard
 
 
 def divide(segments: Sequence[Segment], copied: Collection[Video]) -> list[Copy | Bridge]:
@@ -215,7 +240,7 @@ def _runs(segment: Segment) -> Iterator[list[Coded]]:
         if run and packet.leading and packet.pts < run[0].pts:
             continue
         usable = packet.shown and packet.intact and earliest <= packet.pts <= latest
-        if usable and (run or packet.entry):
+        if usable and packet.pts not in segment.drawn_on and (run or packet.entry):
             run.append(packet)
         elif run:
             yield _without_gaps(run, segment.frames)

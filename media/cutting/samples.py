@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -12,18 +14,27 @@ import numpy as np
 from ..opening import blaming
 from ..reader import Reader
 from .model import Range
-from .plan import Segment, continues
+from .plan import Segment, as_heard, continues
 from .videos import Video
 
 PACKET = 1024  # samples in an AAC packet
 DECLICK = 0.004  # seconds of fade on each side of a cut
 MAX_FADE = 0.15  # seconds, in a dissolve: a longer fade would swallow the first word
+GAIN_RAMP = 2048  # samples in which the gain changes inside a span
 WARM_UP = Fraction(1, 10)  # decoders need earlier packets to give true samples
 CLOCK_SLACK = 0.02  # timestamps may wander this far before it counts as a gap or an overlap
 MAX_DAMAGED = 10  # packets in a row
 
 Block = np.ndarray
 Open = Callable[[Path], Reader]
+
+
+class Part(NamedTuple):
+    """One range's share of a span. Ranges that play straight on share a span."""
+
+    number: int  # the range's index among the pieces
+    position: int  # in the output
+    gain: float  # the range's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +48,17 @@ class SoundSpan:
     position: int  # in the output
     fade_in: int
     fade_out: int
-    gain: float = 1.0
+    parts: tuple[Part, ...] = ()
+    gain: float = 1.0  # from levelling
     on_grid: bool = False  # its source packets line up with the output's
 
     @property
     def end_position(self) -> int:
         return self.position + self.length
+
+    @property
+    def has_gain(self) -> bool:
+        return self.gain != 1 or any(part.gain != 1 for part in self.parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +84,7 @@ def plan_spans(
     segments: Sequence[Segment], streams: Mapping[Video, int], rate: int, crossfade: float
 ) -> list[SoundSpan]:
     """Place each range's sound. Positions are rounded from exact times, so nothing drifts."""
+    segments = as_heard(segments)
     edges = [None, *segments, None]
     spans: list[SoundSpan] = []
     for before, segment, after in zip(edges, segments, edges[2:], strict=False):
@@ -87,11 +104,13 @@ def plan_spans(
             round((crossed or min(max(float(fade), crossfade / 2, DECLICK), MAX_FADE)) * rate)
             for crossed, fade in ((crossed_in, segment.fade_in), (crossed_out, segment.fade_out))
         )
+        part = Part(segment.number, round(segment.position * rate), 10 ** (segment.piece.gain / 20))
         if spans and before and continues(before, segment):
-            spans[-1] = replace(spans[-1], length=end - spans[-1].position, fade_out=fade_out)
+            length, parts = end - spans[-1].position, (*spans[-1].parts, part)
+            spans[-1] = replace(spans[-1], length=length, fade_out=fade_out, parts=parts)
         elif end > position:
-            where = segment.video.path, streams[segment.video]
-            spans.append(SoundSpan(*where, start, end - position, position, fade_in, fade_out))
+            where = segment.video.path, streams[segment.video], start, end - position, position
+            spans.append(SoundSpan(*where, fade_in, fade_out, (part,)))
     return spans
 
 
@@ -196,12 +215,18 @@ def _decode(
 
 
 def _shaped(block: Block, span: SoundSpan, offset: int) -> Block:
-    """Apply the span's gain and fades to a block that is `offset` samples into it."""
-    if offset >= span.fade_in and offset + len(block) <= span.length - span.fade_out:
-        return block if span.gain == 1 else block * np.float32(span.gain)
+    """Apply the span's gains and fades to a block that is `offset` samples into it."""
+    gain = span.gain * span.parts[0].gain
+    changes = [(old, new) for old, new in pairwise(span.parts) if old.gain != new.gain]
+    fades = offset < span.fade_in or offset + len(block) > span.length - span.fade_out
+    if not (fades or changes):
+        return block if gain == 1 else block * np.float32(gain)
     places = np.arange(offset, offset + len(block)) + 0.5
     level = np.minimum(_fade(places, span.fade_in), _fade(span.length - places, span.fade_out))
-    return block * (span.gain * level).astype(np.float32)[:, None]
+    for old, new in changes:
+        done = ((places + span.position - new.position) / GAIN_RAMP + 0.5).clip(0, 1)
+        level *= (new.gain / old.gain) ** done
+    return block * (gain * level).astype(np.float32)[:, None]
 
 
 def _fade(places: np.ndarray, length: int) -> np.ndarray:

@@ -4,8 +4,7 @@ Packets hold 1,024 samples, so a span is copied by moving it up to half a packet
 48 kHz) onto the output's grid. Each span moves by itself, and the error never adds up.
 """
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from fractions import Fraction
@@ -18,15 +17,12 @@ from av.stream import Disposition
 
 from ..probe import probe_sound
 from ..reader import Readers
-from . import aac, loudness
+from . import aac
 from .jobs import JobPool, TimedPackets
-from .mixer import Mixer
-from .model import CutOptions, Range
-from .plan import Segment
-from .samples import PACKET, Block, Open, SoundSpan, mix, plan_spans, read
+from .layout import CutPlan
+from .programme import Programme
+from .samples import PACKET, Block, Open
 from .sound_choice import Feeds, choose_feeds
-from .subtitles import TextTracks
-from .videos import Video
 
 MIN_COPY_SECONDS = 3  # a shorter span is encoded in no time, and then does not move at all
 SEAM_CHOICES = 3  # packets among which the quietest change from old to new is chosen
@@ -36,25 +32,16 @@ WORK_PER_PACKET = 0.02  # for the progress bar, where a frame of picture counts 
 
 
 def sound_tracks(
-    segments: Sequence[Segment],
-    main: Video,
-    options: CutOptions,
-    text: TextTracks,
-    readers: Readers,
-    pool: JobPool,
+    plan: CutPlan, readers: Readers, pool: JobPool
 ) -> tuple[list["AacTrack"], list[str]]:
     """Start encoding the output's sound tracks. Returns them, and notes for the user."""
-    used = (segment.video for segment in segments if isinstance(segment.piece, Range))
-    videos = list(dict.fromkeys([main, *used]))
-    chosen, unshared = choose_feeds(videos)
-    if not chosen and options.soundtrack.paths:
-        chosen = [{}]
+    chosen, unshared = choose_feeds(plan.videos_heard, bool(plan.options.soundtrack.paths))
     tracks = [
-        AacTrack(segments, feeds, not place, options, text.lines, readers, pool)
+        AacTrack(Programme(plan, feeds, readers, pool.progress), feeds, not place, readers, pool)
         for place, feeds in enumerate(chosen)
     ]
-    notes, end = [], float(segments[-1].end_position)
-    if lost := sum(video.lost_tracks for video in videos):
+    notes, end, options = [], plan.seconds, plan.options
+    if lost := sum(video.lost_tracks for video in plan.videos_heard):
         notes.append(f"Sound tracks that are empty or cannot be decoded were left out: {lost}.")
     if unshared:
         notes.append(f"Sound tracks that only some of the videos have were left out: {unshared}.")
@@ -71,39 +58,21 @@ class AacTrack:
     """
 
     def __init__(
-        self,
-        segments: Sequence[Segment],
-        feeds: Feeds,
-        default: bool,
-        options: CutOptions,
-        lines: Sequence[tuple[float, float]],
-        readers: Readers,
-        pool: JobPool,
+        self, programme: Programme, feeds: Feeds, default: bool, readers: Readers, pool: JobPool
     ) -> None:
         """Copies what it can and starts the encoding jobs."""
-        self._pool, self._store = pool, pool.store()
-        self._format = sound = aac.output_format(list(feeds.values()))
-        self._header = aac.open_encoder(sound).extradata or b""
-        self._length = round(segments[-1].end_position * sound.rate)
+        self._pool, self._store, self._programme = pool, pool.store(), programme
+        self._format, self._length, self._spans = (
+            programme.format,
+            programme.length,
+            programme.spans,
+        )
+        self._header = aac.open_encoder(self._format).extradata or b""
         self._label(feeds, default, readers)
-        streams = {video: track.index for video, track in feeds.items()}
-        self._spans = plan_spans(segments, streams, sound.rate, options.crossfade)
         self._copied: dict[int, int] = {}  # slot -> place in the store
-        self._mixer = None
-        several, laid_over = len({video.path for video in feeds}) > 1, options.soundtrack.paths
-        if options.even_loudness or several or laid_over:
-            levels = [self._measure(span, readers) for span in self._spans]
-            if options.even_loudness:
-                self._spans = loudness.even_spans(self._spans, levels)
-            elif several:
-                self._spans = loudness.even_videos(self._spans, levels)
-            if laid_over:
-                self._mixer = Mixer(
-                    options.soundtrack, sound, self._length, self._spans, levels, lines
-                )
         runs: Iterable[range] = ()
         fastest = max((video.info.frame_rate for video in feeds), default=1)
-        if not (options.even_loudness or laid_over) and PACKET / 2 / sound.rate < 0.75 / fastest:
+        if not programme.is_limited and PACKET / 2 / self._format.rate < 0.75 / fastest:
             runs = filter(None, (self._copy(index, readers) for index in range(len(self._spans))))
         self._jobs = [self._start(gap, readers) for gap in list(self._gaps(runs))]
 
@@ -115,11 +84,6 @@ class AacTrack:
             self._disposition |= own & ~Disposition.default
             names = {"language": track.language, "title": track.title}
             self._names = {name: text for name, text in names.items() if text}
-
-    def _measure(self, span: SoundSpan, readers: Readers) -> loudness.Level:
-        self._pool.progress.check()
-        gc.collect(1)  # the last span's meter refers to itself, and holds seconds of sound
-        return loudness.measure(read(readers, self._format, span, 0, span.length), self._format)
 
     def add_to(self, container: OutputContainer) -> TimedPackets:
         """Add the stream now; the packets follow in order."""
@@ -145,7 +109,7 @@ class AacTrack:
     def _copy(self, index: int, readers: Readers) -> range | None:
         """Copy a span's packets to the store. Returns their slots, or None if it cannot."""
         span, rate = self._spans[index], self._format.rate
-        if span.length < MIN_COPY_SECONDS * rate or span.gain != 1:
+        if span.length < MIN_COPY_SECONDS * rate or span.has_gain:
             return None
         reader = readers(span.path)
         stream = cast(av.AudioStream, reader.container.streams[span.stream])
@@ -210,8 +174,7 @@ class AacTrack:
 
     def _mix(self, slots: range, readers: Open) -> Iterator[Block]:
         start, end = (slots.start - RUN_UP) * PACKET, (slots.stop + LOOKAHEAD) * PACKET
-        blocks = mix(readers, self._format, self._spans, start, end)
-        return self._mixer.mix(blocks, start) if self._mixer else blocks
+        return self._programme.blocks(readers, start, end)
 
     def _encode(self, gap: range, slots: range, blocks: list[Block] | None) -> dict[int, int]:
         encoder, pool, store = aac.open_encoder(self._format), self._pool, self._store

@@ -9,14 +9,15 @@ from .videos import Video
 Feeds = dict[Video, AudioTrack]  # the tracks that make one output track, the main video's first
 
 
-def choose_feeds(videos: Sequence[Video]) -> tuple[list[Feeds], int]:
+def choose_feeds(videos: Sequence[Video], laid_over: bool) -> tuple[list[Feeds], int]:
     """Choose the programme's own sound, then each other track that all the videos have.
 
-    The first video sets the language. The number of tracks left out is returned too.
+    The first video sets the language. The number of tracks left out is returned too. Silent videos
+    get a track only if sound is `laid_over` them.
     """
     left = {video: _ranked(video) for video in videos if video.info.audio}
     if not left:
-        return [], 0
+        return [{}] if laid_over else [], 0
     first, *others = left
     chosen = []
     for place, track in enumerate(left.pop(first)):

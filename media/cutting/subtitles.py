@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
+from operator import itemgetter
 from pathlib import Path
 
 import av
@@ -13,16 +14,24 @@ from av.container import OutputContainer
 from av.stream import Disposition, Stream
 
 from ...base.progress import Progress
+from ...base.spans import shared_seconds
 from ..cue import Cue, SubtitleTrack, in_order
-from ..language import tag_of_language
+from ..language import language_of_tag, tag_of_language
+from ..overlays import Overlay
 from ..probe import probe_sound
 from ..reader import Reader, Readers
 from ..soundtrack import VoiceOver
 from .container import MILLISECOND, plain
 from .jobs import TimedPackets
+from .model import CutOptions
 from .mp4_tracks import set_track_size
 from .passages import Passage, looking_back, passages_of, stored_packets
-from .picture_subtitles import PictureSubtitles, joined_pictures, picture_subtitles
+from .picture_subtitles import (
+    PictureSubtitles,
+    bitmap_subtitles,
+    joined_pictures,
+    picture_subtitles,
+)
 from .plan import Segment
 from .timed_text import MAX_CUE_BYTES, add_timed_text, one_at_a_time, timed_text_sample
 from .videos import Video
@@ -34,13 +43,15 @@ class TextTracks:
     def __init__(
         self,
         segments: Sequence[Segment],
-        voices: Sequence[VoiceOver],
+        options: CutOptions,
         container: str,
         readers: Readers,
         progress: Progress,
     ) -> None:
         self.notes: list[str] = []
+        self.burnt: list[Overlay] = []  # what is drawn into the picture, in place of any track
         self._container, self._matroska = container, container == "matroska"
+        self._burning = options.burn_subtitles
         self._default: int | None = None  # the default subtitle stream, if there is one video
         self._screens: dict[int, tuple[int, int]] = {}  # each picture track's screen size
         passages = passages_of(segments)
@@ -54,7 +65,17 @@ class TextTracks:
         whole = next((track.cues for track in self._tracks if not track.forced), ())
         self.lines = [(cue.start, cue.end) for cue in whole if _is_speech(cue.text)]
         end = float(segments[-1].end_position)
-        if narration := [cue for voice in voices for cue in _voice_cues(voice, end)]:
+        voices = options.soundtrack.voice_overs
+        narration = [cue for voice in voices for cue in _voice_cues(voice, end)]
+        if self._burning:
+            for video, own in passages.items():
+                found = _to_burn(video, texts[video], pictures[video], own)
+                self.burnt += (each for each in found if not _is_drowned(each, narration))
+            self.burnt += (Overlay(cue.start, cue.end, cue.text) for cue in narration)
+            self._tracks, self._pictures = [], []
+            if not self.burnt:
+                self._note("No subtitles were drawn in: the clips have none.")
+        elif narration:
             if all(track.forced for track in self._tracks):
                 self._tracks.insert(0, SubtitleTrack())
             self._tracks = [t if t.forced else _narrated(t, narration) for t in self._tracks]
@@ -116,6 +137,8 @@ class TextTracks:
                 tracks.append(decode_track(stream, packets, reader.zero))
             elif "teletext" in stream.codec_context.name:
                 self._note("Teletext subtitles were left out.")
+            elif self._burning:
+                pictures.append(bitmap_subtitles(video, reader, stream, packets, passages))
             elif self._container == "mov":
                 self._note("Subtitles that are pictures were left out; .mp4 and .mkv keep them.")
             else:
@@ -150,6 +173,30 @@ def _joined(
     return list(joined.values())
 
 
+def _to_burn(
+    video: Video,
+    texts: Sequence[SubtitleTrack],
+    pictures: Sequence[PictureSubtitles],
+    passages: Sequence[Passage],
+) -> list[Overlay]:
+    """Choose a video's track to draw: the given one, or else the best of its own.
+
+    Words that a model heard come after any whole track, and forced tracks come last.
+    """
+    given, audio = len(video.source.subtitles), video.info.main_audio
+    spoken = language_of_tag(audio.language) if audio else None
+    ranked = []
+    for place, track in enumerate(texts):
+        cues = (cue for passage in passages for cue in passage.retimed(track.shown))
+        overlays = [Overlay(cue.start, cue.end, cue.text) for cue in cues]
+        origin = 1 if place >= given else 2 if video.source.transcribed else 0
+        ranked.append(((track.forced, origin, track.language != spoken), overlays))
+    for own in pictures:
+        forced = bool(own.disposition & Disposition.forced)
+        ranked.append(((forced, 1, own.language != spoken), list(own.bitmaps)))
+    return min((pair for pair in ranked if pair[1]), key=itemgetter(0), default=((), []))[1]
+
+
 def _is_speech(text: str) -> bool:
     return any(map(str.isalnum, re.sub(r"\[.*?\]|\(.*?\)|<.*?>|\{.*?\}", "", text, flags=re.S)))
 
@@ -182,12 +229,13 @@ def _even_lines(text: str) -> list[str]:
 
 def _narrated(track: SubtitleTrack, narration: list[Cue]) -> SubtitleTrack:
     """Add the narration to a track, and drop the lines that it mostly drowns out."""
-
-    def covered(cue: Cue) -> float:
-        return sum(max(0, min(cue.end, own.end) - max(cue.start, own.start)) for own in narration)
-
-    kept = [cue for cue in track.cues if covered(cue) <= (cue.end - cue.start) / 2]
+    kept = [cue for cue in track.cues if not _is_drowned(cue, narration)]
     return replace(track, cues=in_order(kept + narration))
+
+
+def _is_drowned(line: Cue | Overlay, narration: Sequence[Cue]) -> bool:
+    covered = sum(shared_seconds(line.start, line.end, own.start, own.end) for own in narration)
+    return covered > (line.end - line.start) / 2
 
 
 def _packets(

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from storycut.base.errors import StorycutError
-from storycut.media import cards
+from storycut.media import lettering
 from storycut.media.cards import check_card_text, draw_card
 
 
@@ -33,8 +33,8 @@ def test_other_alphabets_are_drawn_or_refused_but_never_boxes(letters):
 
 
 def test_text_that_would_be_drawn_backwards_is_refused(monkeypatch):
-    monkeypatch.setattr(cards.features, "check", lambda name: False)
-    monkeypatch.setattr(cards, "_font_for", lambda character: None)
-    cards.check_card_text("Précédemment")
+    monkeypatch.setattr(lettering.features, "check", lambda name: False)
+    monkeypatch.setattr(lettering, "_font_for", lambda character, bold: None)
+    check_card_text("Précédemment")
     with pytest.raises(StorycutError, match="FriBiDi"):
-        cards.check_card_text("בפרקים הקודמים")
+        check_card_text("בפרקים הקודמים")

@@ -5,7 +5,12 @@ from typing import Any
 
 def upgrade(project: dict[str, Any]) -> dict[str, Any]:
     episodes = [_episode(episode) for episode in project["episodes"]]
-    return project | {"episodes": episodes, "held_back": []}
+    options = project["options"]
+    # Its cards were on black, and stay as the user saw them.
+    options = options | {
+        "plain_cards": bool(options["title_card"] or options["turning_point_cards"])
+    }
+    return project | {"episodes": episodes, "options": options, "held_back": []}
 
 
 def _episode(episode: dict[str, Any]) -> dict[str, Any]:
