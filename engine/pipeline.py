@@ -23,6 +23,7 @@ from .footage.previews import without_preview_words
 from .models.lines import score_lines
 from .models.summer import predict_story
 from .models.synopsis import match_synopsis
+from .narration import Voice
 from .narration.writer.events import write_synopsis
 from .narration.writer.server import Writer
 from .project.carry import carry_over, keeps_clips
@@ -73,6 +74,8 @@ def check(
         raise StorycutError(cause)
     if options.music:
         probe_sound(options.music)
+    if options.voice:
+        Voice(options.voice)
 
 
 def analyze(

@@ -7,12 +7,14 @@ from ...base.files import write_text
 from ...base.loaded import unload_models
 from ...base.progress import Progress
 from ...media.cutting import cut_video
-from ...media.soundtrack import Soundtrack, VoiceOver
+from ...media.soundtrack import Soundtrack
 from ...media.timeline import WRITERS, Marker, Shot, build_timeline, timeline_notes
-from ..narration import voice_overs
-from ..recap import RECAP_MARK, ExportOptions, Recap
+from ..narration import voice_of, voice_overs
+from ..project.split_edits import meeting, sound_edges
+from ..recap import Recap
 from ..selection.cards import turning_points_shown
-from .video_plan import narration, video_plan
+from .naming import recap_name, scene_names
+from .video_plan import levelling_gains, narration, video_plan
 from .view import EpisodeView, views_of
 
 _MARKER_COLOURS = ("CYAN", "GREEN", "YELLOW", "MAGENTA", "RED")
@@ -27,29 +29,40 @@ def write_video(recap: Recap, path: Path, progress: Progress) -> tuple[str, ...]
 
 
 def write_timeline(recap: Recap, path: Path, progress: Progress) -> tuple[str, ...]:
-    views, options, shots = views_of(recap), recap.options, []
-    for clip, points in zip(recap.clips, turning_points_shown(recap), strict=True):
-        markers = tuple(
-            Marker(f"Turning point {number}: {name}", _MARKER_COLOURS[number - 1])
-            for number, name in points.items()
-        )
-        view = views[clip.episode]
-        name, bounds = view.scene_name(clip), view.bounds(clip)
-        shots.append(Shot(name, clip.start, clip.end, markers, _video(view), bounds))
-    sound = _soundtrack(options, voice_overs(recap.clips, path.with_suffix(""), progress))
-    first = _video(views[recap.clips[0].episode])
-    timeline = build_timeline(_name(recap), first, shots, options.handles, sound)
+    options, shots = recap.options, _shots(recap, progress)
+    voices = voice_overs(recap.clips, path.with_suffix(""), progress, voice=voice_of(recap))
+    sound = Soundtrack(voices, options.narration_volume, options.music, options.music_volume)
+    assert shots[0].video
+    timeline = build_timeline(recap_name(recap), shots[0].video, shots, options.handles, sound)
     progress.check()
     write_text(path, WRITERS[path.suffix.lower()](timeline), recap.paths)
     return tuple(timeline_notes(timeline, path.suffix.lower()))
 
 
-def _soundtrack(options: ExportOptions, voices: tuple[VoiceOver, ...]) -> Soundtrack:
-    return Soundtrack(voices, options.narration_volume, options.music, options.music_volume)
-
-
-def _name(recap: Recap) -> str:
-    return recap.title + RECAP_MARK
+def _shots(recap: Recap, progress: Progress) -> list[Shot]:
+    """A timeline has no cards, so it lacks the sound that leads or trails under one."""
+    views, shots = views_of(recap), []
+    names, points = scene_names(recap, views), turning_points_shown(recap)
+    edges, meets, gains = sound_edges(recap), meeting(recap), levelling_gains(recap, progress)
+    for index, clip in enumerate(recap.clips):
+        markers = tuple(
+            Marker(f"Turning point {number}: {name}", _MARKER_COLOURS[number - 1])
+            for number, name in points[index].items()
+        )
+        view, (lead, trail) = views[clip.episode], edges[index]
+        shot = Shot(
+            names[index],
+            clip.start,
+            clip.end,
+            markers,
+            _video(view),
+            view.bounds(clip),
+            gain=gains[index] + clip.gain,
+            lead=max(lead, 0.0) * meets[index],
+            trail=max(trail, 0.0) * meets[index + 1],
+        )
+        shots.append(shot)
+    return shots
 
 
 def _video(view: EpisodeView) -> Path:

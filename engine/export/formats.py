@@ -101,6 +101,8 @@ def _unused_options(recap: Recap, is_video: bool) -> Iterator[str]:
         yield "The music volume was not used: there is no music."
     if options.narration_volume != 1 and not any(clip.narration for clip in recap.clips):
         yield "The narration volume was not used: nothing is narrated."
+    if options.voice and not any(clip.narration for clip in recap.clips):
+        yield "The voice was not used: nothing is narrated."
 
 
 def _text(recap: Recap, suffix: str, progress: Progress) -> str:

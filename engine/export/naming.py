@@ -1,16 +1,34 @@
-"""The names that a recap's chapters, timeline clips and labels get."""
+"""The names that a recap, its chapters, its timeline's clips and its labels get."""
 
 import re
 from collections.abc import Mapping
 from textwrap import shorten
 
 from ...base.words import words_of
-from ..recap import Clip, Recap
+from ..project.split_edits import sound_edges
+from ..recap import RECAP_MARK, Clip, Recap
+from ..timing import cues_in
 from .view import EpisodeView, listed_clips
 
 _LONGEST_QUOTE = 48  # characters
 _EPISODE = re.compile(r"(?:S(\d+))?E(\d+)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+def recap_name(recap: Recap) -> str:
+    """The title of a video or a timeline."""
+    return recap.title + RECAP_MARK
+
+
+def words_heard(recap: Recap, views: Mapping[str, EpisodeView]) -> list[str]:
+    """What the actors say in each listed clip's sound, which a split edit may have moved."""
+    words = [clip.text for clip in listed_clips(recap)]
+    for index, (lead, trail) in enumerate(sound_edges(recap)):
+        clip = recap.clips[index]
+        if (lead or trail) and (alignment := views[clip.episode].analysis.alignment):
+            cues = cues_in(alignment, (clip.start - lead, clip.end + trail))
+            words[index] = " ".join(word for cue in cues for word in cue.text.split())
+    return words
 
 
 def scene_names(recap: Recap, views: Mapping[str, EpisodeView]) -> list[str]:
@@ -20,12 +38,14 @@ def scene_names(recap: Recap, views: Mapping[str, EpisodeView]) -> list[str]:
     is named by one that is played.
     """
     clips, names = listed_clips(recap), []
+    said: dict[object, list[str]] = {}
+    for clip, words in zip(clips, words_heard(recap, views), strict=True):
+        said.setdefault((clip.episode, clip.scene), []).append(clip.narration or words)
     for clip in clips:
         scene = views[clip.episode].analysis.screenplay.scenes[clip.scene]
         name = scene.name
         if recap.clips and not scene.heading and name.startswith("“"):
-            own = (c for c in clips if (c.episode, c.scene) == (clip.episode, clip.scene))
-            played = " ".join(each.narration or each.text for each in own)
+            played = " ".join(said[clip.episode, clip.scene])
             quoted = words_of(name)[: -1 if "…" in name else None]  # its last word may be cut
             if not quoted or f" {' '.join(quoted)} " not in f" {' '.join(words_of(played))} ":
                 name = _quote(played) or f"Scene {scene.index + 1}"

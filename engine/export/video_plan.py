@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...base.progress import SILENT, Progress
+from ...base.times import format_time
 from ...media.cue import SubtitleTrack
 from ...media.cutting import CROSSFADE_SECONDS, Card, CutOptions, Piece, Range, Source, Still
 from ...media.soundtrack import Soundtrack, VoiceOver
-from ..narration import voice_overs
+from ..narration import voice_of, voice_overs
 from ..project.split_edits import sound_bounds, sound_edges
-from ..recap import RECAP_MARK, Clip, Recap
+from ..recap import Clip, Recap
 from ..selection.cards import (
     cards_after,
     cards_before,
@@ -20,12 +21,13 @@ from ..selection.cards import (
     running_time,
     turning_points_shown,
 )
-from .naming import episode_label, scene_names
+from .naming import episode_label, recap_name, scene_names
 from .view import EpisodeView, views_of
 
 if TYPE_CHECKING:
     from ...media.cutting.preview import Preview
 
+_LEAST_LOUDNESS = -26.0  # LUFS; a quieter recap would be hard to hear on a laptop
 _TITLE_CLIPS = 4  # the title's still is from one of the first clips, which give little away
 _LAST_FRAME = 0.1  # seconds; the first frame at or after a time may be this much later
 
@@ -83,20 +85,24 @@ def video_plan(recap: Recap, voices: Sequence[VoiceOver] = ()) -> VideoPlan:
         dissolve=options.dissolve,
         crossfade=CROSSFADE_SECONDS,
         even_loudness=recap.is_levelled,
+        least_loudness=_LEAST_LOUDNESS,
         height=options.height,
         burn_subtitles=options.burn_subtitles,
-        title=recap.title + RECAP_MARK,
+        title=recap_name(recap),
         soundtrack=Soundtrack(
             tuple(voices), options.narration_volume, options.music, options.music_volume
         ),
         max_seconds=target if target and running_time(recap) <= target else math.inf,
     )
+    if target and not recap.by_hand and (excess := running_time(recap) - target) > 0.5:
+        cause = f"The cards make the video {excess:.0f} s longer than {format_time(target)}."
+        notes += (f"{cause} A refit (--refit) makes room for them.",)
     return VideoPlan(sources[first], tuple(pieces), how, tuple(clips), notes)
 
 
 def narration(recap: Recap, stem: Path, progress: Progress = SILENT) -> tuple[VoiceOver, ...]:
     """Speak the recap's narration into files named after `stem`, timed to its video."""
-    return voice_overs(recap.clips, stem, progress, clip_starts(recap))
+    return voice_overs(recap.clips, stem, progress, clip_starts(recap), voice_of(recap))
 
 
 def preview(recap: Recap, folder: Path, progress: Progress = SILENT) -> "Preview":

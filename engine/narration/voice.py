@@ -1,4 +1,4 @@
-"""The narrator: a public-domain Piper voice, which runs on the CPU faster than it speaks."""
+"""The narrator: a Piper voice, which runs on the CPU faster than it speaks."""
 
 import io
 import os
@@ -11,37 +11,38 @@ from pathlib import Path
 
 from ...base import hub
 from ...base.cache import remember
-from ...base.errors import StorycutError
 from ...base.files import atomic_write
 from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
-from ...media.language import is_english
 from ...media.soundtrack import VoiceOver
 from ..recap import Clip
 from .spoken import spoken
+from .voices import USUAL_VOICE, Voice, check_language
+
+__all__ = ["check_language", "seconds_to_say", "voice_overs"]
 
 _REPOSITORY = "rhasspy/piper-voices"
-_VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 _CHARACTERS_A_SECOND = 15.5
 _INITIALS = re.compile(r"\b[A-Z]{2,4}\b")
+_IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _LEAD_IN, _LEAD_OUT = 0.25, 0.2  # seconds of picture before and after the voice
 _TRIES = 3  # to fit the speech to its clip
-
-
-def check_language(text: str) -> None:
-    if not is_english(text):
-        raise StorycutError("the narrator speaks only English, and the synopsis is not in English")
 
 
 def seconds_to_say(text: str) -> float:
     """How long a clip must be for these words. The voice hurries a little if this is too short."""
     words = spoken(text)
     spelt_out = 2 * sum(map(len, _INITIALS.findall(words)))  # "FBI" is as long as "ef bee eye"
+    spelt_out += 3 * len(_IDEOGRAPH.findall(words))  # each is a whole syllable
     return _LEAD_IN + (len(words) + spelt_out) / _CHARACTERS_A_SECOND + _LEAD_OUT
 
 
 def voice_overs(
-    clips: Sequence[Clip], stem: Path, progress: Progress = SILENT, starts: Sequence[float] = ()
+    clips: Sequence[Clip],
+    stem: Path,
+    progress: Progress = SILENT,
+    starts: Sequence[float] = (),
+    voice: Voice = USUAL_VOICE,
 ) -> tuple[VoiceOver, ...]:
     """Write each clip's narration to "STEM.narration-N.wav". None is longer than its clip.
 
@@ -53,8 +54,8 @@ def voice_overs(
     for done, (clip, start) in enumerate(narrated):
         progress("Speaking the narration", done / len(narrated))
         room = round(max(clip.seconds - _LEAD_IN, clip.seconds / 2), 2)
-        inputs = hub.revision(_REPOSITORY), clip.narration, room
-        sound = remember(inputs, bytes, partial(_speak, clip.narration, room, progress))
+        inputs = hub.revision(_REPOSITORY), voice.name, clip.narration, room
+        sound = remember(inputs, bytes, partial(_speak, voice, clip.narration, room, progress))
         made.append(VoiceOver(_saved(sound, stem), start + clip.seconds - room, clip.narration))
     return tuple(made)
 
@@ -72,17 +73,17 @@ def _saved(sound: bytes, stem: Path) -> Path:
     return path
 
 
-def _speak(text: str, seconds: float, progress: Progress) -> bytes:
+def _speak(voice: Voice, text: str, seconds: float, progress: Progress) -> bytes:
     """Synthesize the text as a WAV file of at most `seconds`, speaking faster if need be."""
     from piper import PiperVoice, SynthesisConfig
 
-    model = hub.model_folder(_REPOSITORY, [_VOICE, f"{_VOICE}.json"], progress) / _VOICE
-    voice = loaded(model, partial(PiperVoice.load, model))
-    rate, pace = voice.config.sample_rate, 1.0
-    words = spoken(text)
+    model = hub.model_folder(_REPOSITORY, [voice.file, f"{voice.file}.json"], progress) / voice.file
+    piper = loaded(model, partial(PiperVoice.load, model))
+    rate, pace = piper.config.sample_rate, 1.0
+    words = spoken(text) if voice.language == "en" else text
     for _ in range(_TRIES):
         # With no noise in the lengths of sounds, the same words take the same time.
-        chunks = voice.synthesize(words, SynthesisConfig(length_scale=pace, noise_w_scale=0.0))
+        chunks = piper.synthesize(words, SynthesisConfig(length_scale=pace, noise_w_scale=0.0))
         samples = b"".join(chunk.audio_int16_bytes for chunk in chunks)
         if (taken := len(samples) / 2 / rate) <= seconds:
             break

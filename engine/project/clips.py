@@ -7,9 +7,10 @@ again, so a refit undoes neither.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from ...base.errors import StorycutError
-from ...base.spans import SLIVER, Span, merge, subtract
+from ...base.spans import SLIVER, Span, around, merge, shared_seconds, subtract
 from ...base.times import format_time
 from .. import synopsis
 from ..episode import corrected
@@ -27,13 +28,15 @@ from ..recap import (
 )
 from ..selection.reasons import ADDED_BY_HAND
 from ..selection.spoilers import limit_of
-from ..timing import Alignment, cues_in, scene_at
+from ..timing import Alignment, cues_in, scene_at, story_spans
 from .split_edits import meeting, sound_room
 
 _LEAD_IN, _LEAD_OUT = 0.25, 0.35  # seconds of air around a line
 _LONGEST_JOIN = 2.0  # seconds of silence that play between two lines, to save a cut
 _HURRIED = 0.8  # the least share of its usual time in which narration can be spoken
 _SHORTEST = 0.01
+_TOUCHING = 0.001  # seconds
+_LONGEST_LINE = 15.0  # seconds
 
 
 def add_range(recap: Recap, start: float, end: float, episode: str = "") -> Recap:
@@ -162,14 +165,11 @@ def swap(recap: Recap, index: int, other: Clip) -> Recap:
 
 
 def set_narration(recap: Recap, index: int, text: str) -> Recap:
-    """Set the words spoken over a clip. The clip grows if they need more time."""
+    """Set the words spoken over a clip. It grows if they need more time, but not into a line."""
     clip, text = recap.clips[_index(recap, index)], " ".join(text.split())
-    first, last = room(recap, index)
-    needed = max(seconds_to_say(text) if text else 0.0, clip.seconds)
-    if needed > last - first + _SHORTEST:
-        raise StorycutError(f"these words take {needed:.0f} s, and the clip has no room to grow")
-    end = max(min(clip.start + needed, last), clip.end)
-    start = max(min(clip.start, end - needed), first)
+    start, end = clip.start, clip.end
+    if text and (needed := seconds_to_say(text)) > clip.seconds + _SHORTEST:
+        start, end = _grown(clip, needed, room(recap, index), _alignment(recap, clip.episode))
     return _replaced(recap, index, replace(clip, start=start, end=end, narration=text, locked=True))
 
 
@@ -191,6 +191,29 @@ def repoint(recap: Recap, sentence: int, start: float, end: float) -> Recap:
     recap = _edited(recap, [*recap.clips[:at], new, *recap.clips[at:]])
     words = words or pointed.sentences[sentence].text
     return set_narration(recap, at, words) if recap.request.narrate else recap
+
+
+def _grown(clip: Clip, seconds: float, room: Span, alignment: Alignment) -> Span:
+    """Lengthen a clip into the silence around it, or else over as few whole lines as will do."""
+    story = around(story_spans(alignment), clip.start, clip.end) or room
+    first = max(room[0], story[0], clip.start - seconds - _LONGEST_LINE)
+    last = min(room[1], story[1], clip.end + seconds + _LONGEST_LINE)
+    # Each is shortened a little, so that an edge can lie between two lines that touch.
+    near = (cue for cue in alignment.cues if cue.end > first and cue.start < last)
+    lines = merge((cue.start + _TOUCHING, cue.end - _TOUCHING) for cue in near)
+    starts = [(clip.start, clip.start), *subtract((first, clip.start), lines)]
+    ends = [(clip.end, clip.end), *subtract((clip.end, last), lines)]
+    choices = []
+    for (earliest, start), (end, latest) in product(starts, ends):
+        if latest - earliest >= seconds - _SHORTEST:
+            end = min(max(start + seconds, end), latest)
+            start = max(min(start, end - seconds), earliest)
+            spoken = sum(shared_seconds(start, end, *line) for line in lines)
+            choices.append((round(spoken, 2), round(end - start, 2), -start, end))
+    if not choices:
+        raise StorycutError(f"these words take {seconds:.0f} s, and the clip has no room to grow")
+    *_, start, end = min(choices)
+    return -start, end
 
 
 def _add(recap: Recap, span: Span, episode: str, reach: float) -> Recap:

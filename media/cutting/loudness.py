@@ -22,6 +22,7 @@ CLOSE_ENOUGH = 2.0  # dB: a video this near to the others is left as it is, and 
 # Levelling the spans of a cut, in dB.
 MAX_LIMITING = 6.0  # a span's peaks may be raised this far above the ceiling, for the limiter
 OVER_DIALOGUE = 3.0  # a span as a whole may be this much louder than the level of dialogue
+UNDER_DIALOGUE = 3.0  # a quiet span with no words is raised only to this far below that level
 LEAST_DIALOGUE = 8  # readings, of which there are ten a second
 READING_GATE = 10.0  # readings this far below the mean are pauses, as in EBU R 128
 
@@ -85,19 +86,22 @@ def together(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> Level:
     return Level(10 * math.log10(power), peak)
 
 
-def even_spans(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> list[SoundSpan]:
-    """Bring each span to the median loudness, by its dialogue if it has any.
+def even_spans(
+    spans: Sequence[SoundSpan], levels: Sequence[Level], least: float
+) -> list[SoundSpan]:
+    """Bring each span to the median loudness, or to `least`, by its dialogue if it has any.
 
     The result must go through the limiter.
     """
     audible = [level for level in levels if not level.is_silent]
     if not audible:
         return list(spans)
-    usual = median(map(_heard_as, [each for each in audible if each.dialogue] or audible))
+    spoken = [level for level in audible if level.dialogue is not None]
+    usual = max(median(map(_heard_as, spoken or audible)), least)
     reachable = min(_heard_as(each) + CEILING + MAX_LIMITING - each.peak for each in audible)
     target = min(usual, max(reachable, usual - 6))
     return [
-        replace(span, gain=10 ** (_change(level, target) / 20))
+        replace(span, gain=10 ** (_change(level, target, bool(spoken)) / 20))
         for span, level in zip(spans, levels, strict=True)
     ]
 
@@ -106,15 +110,18 @@ def _heard_as(level: Level) -> float:
     return max(level.dialogue or level.loudness, level.loudness - OVER_DIALOGUE)
 
 
-def _change(level: Level, target: float) -> float:
+def _change(level: Level, target: float, among_dialogue: bool) -> float:
     """The decibels that bring a span towards the target.
 
     What is nearly silent is mostly noise, so it rises by no more than it is above silence.
     """
     if level.is_silent:
         return 0.0
+    change = target - _heard_as(level)
+    if change > 0 and among_dialogue and level.dialogue is None:
+        change = max(0.0, change - UNDER_DIALOGUE)
     most = min(MAX_CHANGE, level.loudness - SILENCE, CEILING + MAX_LIMITING - level.peak)
-    return min(max(target - _heard_as(level), -MAX_CHANGE), most)
+    return min(max(change, -MAX_CHANGE), most)
 
 
 def even_videos(spans: Sequence[SoundSpan], levels: Sequence[Level]) -> list[SoundSpan]:

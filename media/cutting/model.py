@@ -81,6 +81,7 @@ class CutOptions:
     dissolve: float = 0.0  # seconds, centred on each cut; the length stays the same
     crossfade: float = 0.0  # seconds, like a dissolve but for the sound alone
     even_loudness: bool = False
+    least_loudness: float = -math.inf  # LUFS; evening aims for this if the ranges are quieter
     height: int | None = None  # scale down to this many lines
     burn_subtitles: bool = False  # draw one track into the picture, and write none
     title: str | None = None  # the name that players show

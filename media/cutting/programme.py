@@ -29,7 +29,7 @@ class Programme:
         if options.even_loudness or several or laid_over:
             levels = [self._measure(span, lines, readers, progress) for span in self.spans]
             if options.even_loudness:
-                self.spans = loudness.even_spans(self.spans, levels)
+                self.spans = loudness.even_spans(self.spans, levels, options.least_loudness)
             elif several:
                 self.spans = loudness.even_videos(self.spans, levels)
             if laid_over:

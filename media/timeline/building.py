@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...base.errors import FileError
 from ..probe import probe, probe_sound, truncated_at
 from ..soundtrack import Soundtrack, VoiceOver
+from .final_cut_7 import MOST_GAIN
 from .model import Event, Marker, Media, Shot, SoundEvent, SoundLane, Timeline, one_line
 
 MUSIC_GAIN = 0.125  # -18 dB: where an editor would start a bed
@@ -26,6 +27,8 @@ class _Kept(NamedTuple):
     stop: int
     earliest: int
     latest: int
+    gain: float
+    sound: tuple[int, int]  # its first frame, and the one after its last
 
 
 def build_timeline(
@@ -50,7 +53,9 @@ def build_timeline(
     for shot in kept:
         usage[shot.media.rate, shot.media.picture] += shot.stop - shot.first
     main = max(media.values(), key=lambda one: usage[one.rate, one.picture] / one.rate)
-    timeline = Timeline(one_line(name), main, tuple(_events(kept, main, handles)))
+    timeline = Timeline(
+        one_line(name), main, _split(kept, list(_events(kept, main, handles)), main)
+    )
     return replace(timeline, lanes=tuple(_lanes(timeline, kept, soundtrack or Soundtrack())))
 
 
@@ -69,6 +74,10 @@ def timeline_notes(timeline: Timeline, suffix: str) -> tuple[str, ...]:
             "An EDL has one frame rate and these videos have several, so edges may be a frame off. "
             "An .otio or .fcpxml timeline is exact."
         )
+    if suffix == ".xml" and (count := sum(e.gain > MOST_GAIN for e in timeline.events)):
+        notes.append(
+            f"This format holds a gain of at most +{MOST_GAIN:g} dB. Clips that need more: {count}."
+        )
     return tuple(notes)
 
 
@@ -80,7 +89,10 @@ def _frames(shot: Shot, media: Media, truncated: float | None) -> _Kept:
         latest = min(latest, truncated)
     first, stop = frame_at(shot.start), frame_at(shot.end)
     limits = min(first, frame_at(earliest)), max(stop, frame_at(latest))
-    return _Kept(one_line(shot.name), shot.markers, media, first, stop, *limits)
+    # A split edit is rounded down to whole frames, so it plays nothing that the video would not.
+    lead, trail = (math.floor(seconds * media.rate + 1e-6) for seconds in (shot.lead, shot.trail))
+    sound = max(first - lead, limits[0]), min(stop + trail, limits[1])
+    return _Kept(one_line(shot.name), shot.markers, media, first, stop, *limits, shot.gain, sound)
 
 
 def _events(kept: Sequence[_Kept], main: Media, handles: float) -> Iterator[Event]:
@@ -94,10 +106,22 @@ def _events(kept: Sequence[_Kept], main: Media, handles: float) -> Iterator[Even
         source_in = max(shot.first - extra, shot.earliest, *before)
         count = min(shot.stop + extra, shot.latest, *after) - source_in
         frames = max(1, math.floor(count * main.rate / shot.media.rate))
-        yield Event(
-            shot.name, shot.media, source_in, count, shot.first, position, frames, shot.markers
-        )
+        placed = source_in, count, shot.first, position, frames
+        yield Event(shot.name, shot.media, *placed, shot.markers, round(shot.gain, 2))
         position += frames
+
+
+def _split(kept: Sequence[_Kept], events: list[Event], main: Media) -> tuple[Event, ...]:
+    """Move the sound's cut at each join where a shot's sound reaches beyond its handle."""
+    for at in range(1, len(events)):
+        before, after = events[at - 1 : at + 1]
+        late = kept[at - 1].sound[1] - before.source_in - before.source_frames
+        early = after.source_in - kept[at].sound[0]
+        lead = min(math.floor(early * main.rate / after.media.rate), (before.frames - 1) // 2)
+        trail = min(math.floor(late * main.rate / before.media.rate), (after.frames - 1) // 2)
+        shift = -lead if lead > 0 else max(trail, 0)
+        events[at - 1 : at + 1] = replace(before, trail=shift), replace(after, lead=-shift)
+    return tuple(events)
 
 
 def _lanes(timeline: Timeline, kept: Sequence[_Kept], sound: Soundtrack) -> Iterator[SoundLane]:

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from .markup import add, document
 from .model import Event, Media, SoundEvent, SoundLane, Timeline, one_line
 
+MOST_GAIN = 12.0  # dB; the top of the Audio Levels filter
 # The format has names for pixel shapes, not numbers: name and whether it is anamorphic.
 _PIXEL_SHAPES = {
     Fraction(1): ("square", False),
@@ -87,8 +88,11 @@ def _film_sound(
         sound, main = event.media.info.audio[channel.stream], event.media.info.main_audio
         assert main
         plays = sound is main or (not sound.extra and sound.language == main.language)
-        item = _film_item(track, f"audio{index}-{number + 1}", event, timeline.rate, files, plays)
+        heard = event.sound(timeline.rate)
+        item = _film_item(track, f"audio{index}-{number + 1}", heard, timeline.rate, files, plays)
         _source_channel(item, channel, own.index(channel) + 1)
+        if event.gain:
+            _level(item, round(10 ** (min(event.gain, MOST_GAIN) / 20), 5))
         count += 1
         link = {"mediatype": "audio", "trackindex": index, "clipindex": count}
         yield number, item, link | {"groupindex": channel.stream + 1}
@@ -110,10 +114,14 @@ def _lane(audio: Element, lane: SoundLane, rate: Fraction, files: dict[Path, str
                 _sound(sound, event.info.sample_rate)
                 _fields(sound, channelcount=event.info.channels)
             _source_channel(item, channel, channel.number + 1)
-            effect = add(add(item, "filter"), "effect")
-            _fields(effect, name="Audio Levels", effectid="audiolevels", mediatype="audio")
-            _fields(effect, effectcategory="audiolevels", effecttype="audiolevels")
-            _fields(add(effect, "parameter"), parameterid="level", name="Level", value=lane.gain)
+            _level(item, lane.gain)
+
+
+def _level(item: Element, factor: float) -> None:
+    effect = add(add(item, "filter"), "effect")
+    _fields(effect, name="Audio Levels", effectid="audiolevels", mediatype="audio")
+    _fields(effect, effectcategory="audiolevels", effecttype="audiolevels")
+    _fields(add(effect, "parameter"), parameterid="level", name="Level", value=factor)
 
 
 def _audio_track(audio: Element, channel: _Channel) -> Element:

@@ -1,6 +1,5 @@
 """FCPXML, which Final Cut Pro 10 and later and DaVinci Resolve import."""
 
-import math
 from fractions import Fraction
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -9,7 +8,6 @@ from .markup import add, document
 from .model import Event, Media, SoundEvent, Timeline, one_line
 
 _ROLES = {"Narration": "dialogue.Narration", "Music": "music"}
-_SILENT = -96  # dB
 
 
 def to_fcpxml(timeline: Timeline) -> str:
@@ -49,6 +47,12 @@ def _clip(spine: Element, timeline: Timeline, event: Event, assets: dict[Path, E
     )
     if media.rate != timeline.rate:  # or Final Cut plays 25 fps slowly, frame for frame, at 24
         add(clip, "conform-rate", scaleEnabled=0)
+    if media.info.audio and (event.lead or event.trail):
+        heard = event.sound(timeline.rate)
+        clip.set("audioStart", _time(media.start + heard.source_in, media.rate))
+        clip.set("audioDuration", _time(heard.frames, timeline.rate))
+    if media.info.audio and event.gain:
+        add(clip, "adjust-volume", amount=f"{event.gain:.1f}dB")
     # A sound hangs from the clip in which it starts, and is placed in that clip's own time.
     for number, lane in enumerate(timeline.lanes, 1):
         for sound in lane.events:
@@ -64,8 +68,7 @@ def _clip(spine: Element, timeline: Timeline, event: Event, assets: dict[Path, E
                     duration=_time(sound.frames, timeline.rate),
                     audioRole=_ROLES[lane.name],
                 )
-                decibels = max(_SILENT, 20 * math.log10(lane.gain or 1e-9))
-                add(connected, "adjust-volume", amount=f"{decibels:.1f}dB")
+                add(connected, "adjust-volume", amount=f"{lane.decibels:.1f}dB")
     marked = _time(media.start + event.marked, media.rate)
     for marker in event.markers:
         add(clip, "marker", start=marked, duration=_time(1, media.rate), value=marker.name)

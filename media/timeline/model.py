@@ -1,12 +1,14 @@
 """A cut of one video or several, in whole frames."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
 from ..probe import SoundInfo, VideoInfo
 from .timecode import DROP_FRAME_RATES, Timecode
+
+SILENT = -96.0  # dB
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,9 @@ class Shot:
     markers: tuple[Marker, ...] = ()
     video: Path | None = None  # None means the video given to `build_timeline`
     bounds: tuple[float, float] = (0.0, math.inf)  # its handles stay within these
+    gain: float = 0.0  # dB
+    lead: float = 0.0  # seconds by which its sound starts early, in place of the last shot's
+    trail: float = 0.0  # seconds by which its sound ends late, in place of the next shot's
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +76,23 @@ class Event:
     record_in: int  # record_in and frames count the timeline's frames
     frames: int
     markers: tuple[Marker, ...]
+    gain: float = 0.0  # dB
+    lead: int = 0  # the timeline's frames by which its sound starts early; below 0, late
+    trail: int = 0  # and ends late; below 0, early
+
+    def sound(self, rate: Fraction) -> "Event":
+        """The event with the edges of its sound. `rate` is the timeline's."""
+        # Rounding inwards keeps it within what the shot may play.
+        lead, trail = (math.floor(n * self.media.rate / rate) for n in (self.lead, self.trail))
+        return replace(
+            self,
+            source_in=self.source_in - lead,
+            source_frames=self.source_frames + lead + trail,
+            record_in=self.record_in - self.lead,
+            frames=self.frames + self.lead + self.trail,
+            lead=0,
+            trail=0,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +113,10 @@ class SoundLane:
     name: str  # "Narration" or "Music"
     gain: float
     events: tuple[SoundEvent, ...]
+
+    @property
+    def decibels(self) -> float:
+        return max(SILENT, 20 * math.log10(self.gain or 1e-9))
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,11 +10,14 @@ from .model import Event, SoundLane, Timeline, one_line
 
 Json = dict[str, Any]
 
+_MOST_GAIN = 30.0  # dB, in Resolve
+
 
 def to_otio(timeline: Timeline) -> str:
     tracks = [_track("Video 1", "Video", [_picture(event) for event in timeline.events])]
     if any(media.info.audio for media in timeline.media):
-        tracks.append(_track("Audio 1", "Audio", [_sound(event) for event in timeline.events]))
+        sounds = [_sound(event.sound(timeline.rate)) for event in timeline.events]
+        tracks.append(_track("Audio 1", "Audio", sounds))
     tracks += [_track(lane.name, "Audio", _lane(lane, timeline.rate)) for lane in timeline.lanes]
     result = _named(
         "Timeline.1",
@@ -35,8 +38,32 @@ def _picture(event: Event) -> Json:
 
 
 def _sound(event: Event) -> Json:
-    media = event.media
-    return _footage(event) if media.info.audio else _gap(event.source_frames, media.rate)
+    if not event.media.info.audio:
+        return _gap(event.source_frames, event.media.rate)
+    return _footage(event) | _volume(event.gain)
+
+
+def _volume(decibels: float) -> Json:
+    """The format has no gain of its own, so this is the effect that DaVinci Resolve writes."""
+    parameter = {
+        "Parameter ID": "volume",
+        "Parameter Value": min(round(decibels, 2), _MOST_GAIN),
+        "Default Parameter Value": 0.0,
+        "Variant Type": "Double",
+        "Key Frames": {},
+        "minValue": -100.0,
+        "maxValue": _MOST_GAIN,
+    }
+    volume = {
+        "Effect Name": "Fairlight Clip Volume and Fades",
+        "Name": "Volume",
+        "Type": 62,
+        "Display Type": 1,
+        "Enabled": True,
+        "Parameters": [parameter],
+    }
+    effect = _named("Effect.1", "", effect_name="Resolve Effect", metadata={"Resolve_OTIO": volume})
+    return {"effects": [effect] if decibels else []}
 
 
 def _footage(event: Event) -> Json:
@@ -51,7 +78,8 @@ def _lane(lane: SoundLane, rate: Fraction) -> list[Json]:
         if event.record_in > position:
             items.append(_gap(event.record_in - position, rate))
         whole = _range(0, max(event.frames, int(event.info.duration * rate)), rate)
-        items.append(_clip(event.name, event.path, whole, _range(0, event.frames, rate)))
+        clip = _clip(event.name, event.path, whole, _range(0, event.frames, rate))
+        items.append(clip | _volume(lane.decibels))
         position = event.record_in + event.frames
     return items
 
