@@ -1,11 +1,12 @@
 """The look of burnt-in subtitles and of labels."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from .lettering import WHITE, Line, can_draw, wrap
+from .lettering import WHITE, Line, can_draw, check_letters, wrap
 from .overlays import Bitmap, Overlay
 from .subtitles.markup import plain_text
 
@@ -14,6 +15,12 @@ _ALL_ITALIC = re.compile(r"(?:\{[^{}]*\}|\s|<i>(?:(?!</i>).)*</i>)+", re.DOTALL 
 _LEADING = 1.25  # a line's height, in sizes of its type
 _SLANT = 0.18
 _WIDEST_DVD = 720  # pixels
+
+
+def check_overlays(overlays: Sequence[Overlay]) -> None:
+    """Refuse letters that cannot be drawn. A symbol that no font has is only left out."""
+    text = "".join(each.text if each.is_label else plain_text(each.text) for each in overlays)
+    check_letters("".join(c for c in text if unicodedata.category(c)[0] in "LMN"))
 
 
 def draw_overlays(overlays: Sequence[Overlay], size: tuple[int, int]) -> Image.Image:

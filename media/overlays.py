@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .subtitles.markup import plain_text
-
 _ROUNDING = 0.001  # seconds; cues are timed to the millisecond, and frames are not
 
 
@@ -28,11 +26,6 @@ class Overlay:
     text: str = ""  # a caption has SubRip's markup; a label is plain
     is_label: bool = False
     bitmap: Bitmap | None = None
-
-    @property
-    def words(self) -> str:
-        """The letters and digits, which must be drawn. A symbol that no font has is left out."""
-        return "".join(filter(str.isalnum, self.text if self.is_label else plain_text(self.text)))
 
     def shows_at(self, time: float) -> bool:
         return self.start <= time + _ROUNDING < self.end

@@ -46,13 +46,15 @@ def stills(
         yield jpeg.getvalue()
 
 
-def pictures(video: Path, times: Iterable[float], size: tuple[int, int]) -> Iterator[Image.Image]:
-    """Yield the frames that `stills` would, each as large as fits inside `size`."""
+def pictures(
+    video: Path, times: Iterable[float], size: tuple[int, int]
+) -> Iterator[tuple[float, Image.Image]]:
+    """Yield the frames that `stills` would, each with its true time and fitted inside `size`."""
     info = probe(video)
     width, height = info.display_size
     scale = min(size[0] / width, size[1] / height)
     fitted = max(1, round(width * scale)), max(1, round(height * scale))
-    return (image for _, image in _images(video, info, times, fitted, 0.0, SILENT))
+    return _images(video, info, times, fitted, 0.0, SILENT)
 
 
 def squares(

@@ -12,7 +12,7 @@ from ...media.cue import SubtitleTrack
 from ...media.cutting import CROSSFADE_SECONDS, Card, CutOptions, Piece, Range, Source, Still
 from ...media.soundtrack import Soundtrack, VoiceOver
 from ..narration import voice_of, voice_overs
-from ..project.split_edits import sound_bounds, sound_edges
+from ..project.split_edits import hidden_spans, sound_bounds, sound_edges
 from ..recap import Clip, Recap
 from ..selection.cards import (
     cards_after,
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 _LEAST_LOUDNESS = -26.0  # LUFS; a quieter recap would be hard to hear on a laptop
 _TITLE_CLIPS = 4  # the title's still is from one of the first clips, which give little away
-_LAST_FRAME = 0.1  # seconds; the first frame at or after a time may be this much later
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +45,11 @@ def video_plan(recap: Recap, voices: Sequence[VoiceOver] = ()) -> VideoPlan:
     views, options, target = views_of(recap), recap.options, recap.request.duration
     sources = {name: _source(view) for name, view in views.items()}
     first = recap.clips[0].episode
-    title_still, notes = _title_still(recap, views[first], sources[first].video)
+    title_still, notes = _title_still(recap, sources[first].video)
 
     def over(card: Card, clip: Clip) -> Card:
-        still = (
-            title_still if card.opening else Still(sources[clip.episode].video, (_within(clip),))
-        )
+        own = Still(sources[clip.episode].video, (clip.middle,), clip.end)
+        still = title_still if card.opening else own
         return card if options.plain_cards else replace(card, still=still)
 
     pieces: list[Piece] = []
@@ -140,22 +138,15 @@ def _source(view: EpisodeView) -> Source:
     return Source(video, (subtitles_of(view),), transcribed=alignment.subtitles is None)
 
 
-def _title_still(recap: Recap, view: EpisodeView, video: Path) -> tuple[Still, tuple[str, ...]]:
+def _title_still(recap: Recap, video: Path) -> tuple[Still, tuple[str, ...]]:
     """The frame that the user chose, unless it is a spoiler, or else some from the first clips."""
     first, chosen = recap.clips[0], recap.options.title_still
-    notes, alignment = tuple[str, ...](), recap.episode(first.episode).analysis.alignment
-    if chosen is not None and alignment:
-        later = [span for scene in alignment.scenes[view.limit.scene :] for span in scene.spans]
-        later.append((min(view.limit.time, alignment.duration), math.inf))
-        if not any(start - _LAST_FRAME < chosen < end for start, end in later):
-            return Still(video, (chosen,)), ()
-        notes = (
-            "The title's still was not used: it is past the spoiler limit or the video's end.",
-        )
     early = recap.clips[: min(_TITLE_CLIPS, (len(recap.clips) + 1) // 2)]
-    return Still(video, tuple(_within(c) for c in early if c.episode == first.episode)), notes
-
-
-def _within(clip: Clip) -> float:
-    """A time whose frame is one of the clip's own."""
-    return clip.middle if clip.seconds > 2 * _LAST_FRAME else clip.start
+    own = [clip for clip in early if clip.episode == first.episode]
+    usual = Still(video, tuple(clip.middle for clip in own), max(clip.end for clip in own))
+    if chosen is None:
+        return usual, ()
+    hidden = hidden_spans(recap, recap.episode(first.episode))
+    if (until := min(start for start, end in hidden if end > chosen)) > chosen:
+        return Still(video, (chosen,), until), ()
+    return usual, ("The title's still was not used: it is past the spoiler limit or the end.",)

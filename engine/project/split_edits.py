@@ -4,8 +4,10 @@ A split edit moves the sound's cut away from the picture's, so the neighbour's s
 the recap keeps its length. Under a card there is no other sound.
 """
 
+import math
+
 from ...base.spans import Span
-from ..episode import corrected
+from ..episode import Episode, corrected
 from ..recap import Clip, Recap
 from ..selection.cards import cards_after, cards_before
 from ..selection.spoilers import limit_of
@@ -51,13 +53,18 @@ def meeting(recap: Recap) -> list[bool]:
 def sound_bounds(recap: Recap, clip: Clip) -> Span:
     """How far a clip's sound may reach in its video, short of spoilers and of what is not story."""
     episode = recap.episode(clip.episode)
+    closed = [*hidden_spans(recap, episode), *((each.start, each.end) for each in episode.skips)]
+    earliest = max((end for start, end in closed if start < clip.start), default=0.0)
+    latest = min(start for start, end in closed if end > clip.end)
+    return min(earliest, clip.start), max(latest, clip.end)
+
+
+def hidden_spans(recap: Recap, episode: Episode) -> list[Span]:
+    """What lies past the spoiler limit or the video's end, and any later scene that plays early."""
     alignment, limit = corrected(episode).alignment, limit_of(recap, episode)
     assert alignment
-    closed = [(extra.start, extra.end) for extra in alignment.extras]
-    closed += (span for later in alignment.scenes[limit.scene :] for span in later.spans)
-    start = max((min(end, clip.start) for start, end in closed if start < clip.start), default=0.0)
-    ends = (start for start, end in closed if end > clip.end)
-    return start, max(clip.end, min([limit.time, alignment.duration, *ends]))
+    later = (span for scene in alignment.scenes[limit.scene :] for span in scene.spans)
+    return [*later, (min(limit.time, alignment.duration), math.inf)]
 
 
 def _neighbours(recap: Recap) -> list[tuple[float, float]]:

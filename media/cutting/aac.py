@@ -1,14 +1,15 @@
 """The output's sound format, and what it takes to join a source's AAC packets to new ones."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 import av
 import numpy as np
 from av.codec.context import Flags
 
 from ..probe import AudioTrack
-from .samples import SoundFormat
+from .samples import Block, SoundFormat
 
 _RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000)
 # AAC can describe other layouts too, but few players understand those.
@@ -73,6 +74,14 @@ def without_adts(packet: bytes, header: bytes) -> bytes | None:
     if (kind << 11 | rate << 7 | channels << 3).to_bytes(2) != header[:2]:
         return None
     return packet[7 if packet[1] & 1 else 9 :]
+
+
+def decoded(packets: Iterable[bytes], header: bytes) -> Iterator[Block]:
+    """Decode a run of packets. The first only primes the decoder."""
+    decoder = av.CodecContext.create("aac", "r")
+    decoder.extradata = header
+    frames = (frame for packet in packets for frame in decoder.decode(av.Packet(packet)))
+    return (frame.to_ndarray().T for frame in islice(frames, 1, None))
 
 
 def best_seam(slots: range, before: Slots, after: Slots, source: Slots, header: bytes) -> int:

@@ -9,14 +9,12 @@ from ..stills import pictures
 from .model import Card, Still
 
 CARD_FADE = 0.4  # seconds
-_JUDGED_SIZE = (320, 320)
+_JUDGED_WIDTH = 320
 
 
 def card_image(card: Card, size: tuple[int, int]) -> Image.Image:
     """Draw a card in RGB, upright and fully lit. This decodes a few frames if it has a still."""
-    still = None
-    if card.still:
-        (still,) = pictures(card.still.video, [_clearest(card.still)], size)
+    still = _clearest(card.still, size) if card.still else None
     return draw_card(card.title, card.subtitle, size, still, card.opening)
 
 
@@ -26,15 +24,13 @@ def card_light(number: int, count: int, rate: Fraction) -> float:
     return min(1.0, (min(number, count - 1 - number) + 1) / max(fade, 1))
 
 
-def _clearest(still: Still) -> float:
+def _clearest(still: Still, size: tuple[int, int]) -> Image.Image | None:
     """Choose the frame with most contrast and detail, which is neither a fade nor a blur."""
 
     def clarity(image: Image.Image) -> float:
-        grey = image.convert("L")
+        grey = image.convert("L").reduce(max(1, image.width // _JUDGED_WIDTH))
         detail = ImageStat.Stat(grey.filter(ImageFilter.FIND_EDGES)).mean[0]
         return ImageStat.Stat(grey).stddev[0] * detail**0.5
 
-    if len(still.times) == 1:
-        return still.times[0]
-    scores = map(clarity, pictures(still.video, still.times, _JUDGED_SIZE))
-    return max(zip(scores, still.times, strict=True))[1]
+    found = pictures(still.video, still.times, size)
+    return max((image for time, image in found if time < still.until), key=clarity, default=None)

@@ -64,9 +64,9 @@ def plan_cut(
     text = TextTracks(segments, options, container, readers, progress)
     overlays = (*_labels(segments), *text.burnt)
     if overlays:
-        from ..lettering import check_letters
+        from ..captions import check_overlays
 
-        check_letters("".join(overlay.words for overlay in overlays))
+        check_overlays(overlays)
         segments = [_drawn_on(segment, overlays) for segment in segments]
     return CutPlan(videos, main, segments, text, overlays, options, container)
 

@@ -5,13 +5,14 @@ side by side join exactly.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from .samples import PACKET, Block
 
-CEILING = -2.5  # dB; AAC overshoots, and the written file must stay under -1
+CEILING = -2.5  # dB, which leaves room for AAC's usual overshoot
+WRITTEN_CEILING = -1.3  # dB, after encoding; meters differ a little, and all must read under -1
 STEP = 64  # samples that share a reading
 ATTACK, RELEASE = 4, 75  # steps
 MARGIN = 6 * PACKET
@@ -40,7 +41,17 @@ def limited(blocks: Iterable[Block], ceiling: float = CEILING) -> Iterator[Block
             waiting, count = [chunk[ready:]], count - ready
 
 
-def true_peaks(block: Block, floor: float) -> np.ndarray:
+def true_peak(blocks: Iterable[Block], floor: float) -> float:
+    """The highest peak in dB, apart from the first and last step. Below `floor` it may read low."""
+    highest, blocks, held = -np.inf, iter(blocks), []
+    while more := list(islice(blocks, _CHUNK // PACKET)):
+        chunk = np.concatenate([*held, *more])
+        highest = _peaks(chunk, floor)[1:-1].max(initial=highest)
+        held = [chunk[-2 * STEP :]]
+    return float(highest)
+
+
+def _peaks(block: Block, floor: float) -> np.ndarray:
     """The peak of each step in dB, oversampled four times unless the block is far below `floor`."""
     sizes = np.zeros(-(-len(block) // STEP) * STEP, np.float32)
     own = sizes[: len(block)]
@@ -53,7 +64,7 @@ def true_peaks(block: Block, floor: float) -> np.ndarray:
 
 
 def _limit(block: Block, ceiling: float) -> Block:
-    excess = (true_peaks(block, ceiling) - ceiling).clip(0)
+    excess = (_peaks(block, ceiling) - ceiling).clip(0)
     if not excess.any():
         return block
     # Each peak asks for a dip that is flat for a step on either side, and the deepest dip wins.

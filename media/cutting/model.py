@@ -53,6 +53,7 @@ class Still:
 
     video: Path
     times: tuple[float, ...]
+    until: float = math.inf  # no frame that starts from here on is used
 
 
 @dataclass(frozen=True, slots=True)

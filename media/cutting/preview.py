@@ -91,7 +91,7 @@ class Preview:
         if isinstance(slot.piece, Card):
             lit = card_image(slot.piece, size)
             return Image.blend(Image.new("RGB", size), lit, self.light_at(time))
-        (image,) = pictures(slot.video, [slot.start + time - slot.position], size)
+        ((_, image),) = pictures(slot.video, [slot.start + time - slot.position], size)
         return ImageOps.pad(image, size)
 
     def frame(self, time: float, size: tuple[int, int]) -> Image.Image:

@@ -20,6 +20,7 @@ from ..reader import Readers
 from . import aac
 from .jobs import JobPool, TimedPackets
 from .layout import CutPlan
+from .limiter import CEILING, WRITTEN_CEILING, true_peak
 from .programme import Programme
 from .samples import PACKET, Block, Open
 from .sound_choice import Feeds, choose_feeds
@@ -28,6 +29,7 @@ MIN_COPY_SECONDS = 3  # a shorter span is encoded in no time, and then does not 
 SEAM_CHOICES = 3  # packets among which the quietest change from old to new is chosen
 RUN_UP, LOOKAHEAD = 3, 2  # packets that the encoder needs before and after those that are kept
 SHORT_GAP = 50  # packets
+MOST_RETRIES = 5
 WORK_PER_PACKET = 0.02  # for the progress bar, where a frame of picture counts as 1
 
 
@@ -172,19 +174,33 @@ class AacTrack:
         work = (len(slots) + RUN_UP) * WORK_PER_PACKET
         return self._pool.start("sound", work, self._encode, gap, slots, blocks)
 
-    def _mix(self, slots: range, readers: Open) -> Iterator[Block]:
+    def _mix(self, slots: range, readers: Open, ceiling: float = CEILING) -> Iterator[Block]:
         start, end = (slots.start - RUN_UP) * PACKET, (slots.stop + LOOKAHEAD) * PACKET
-        return self._programme.blocks(readers, start, end)
+        return self._programme.blocks(readers, start, end, ceiling)
 
-    def _encode(self, gap: range, slots: range, blocks: list[Block] | None) -> dict[int, int]:
-        encoder, pool, store = aac.open_encoder(self._format), self._pool, self._store
+    def _encoded(self, slots: range, blocks: Iterable[Block]) -> dict[int, int]:
+        """Encode the blocks of `_mix`. Returns each slot's place in the store."""
+        encoder = aac.open_encoder(self._format)
         places: dict[int, int] = {}
         first, done = slots.start - RUN_UP - 1, 0
-        for block in blocks or self._mix(slots, pool.reader):
+        for block in blocks:
             for packet in encoder.encode(self._format.frame(block, done)):
-                places[first + len(places)] = store.add(bytes(packet))
-                pool.advance(WORK_PER_PACKET)
+                places[first + len(places)] = self._store.add(bytes(packet))
+                self._pool.advance(WORK_PER_PACKET)
             done += len(block)
+        return places
+
+    def _encode(self, gap: range, slots: range, blocks: list[Block] | None) -> dict[int, int]:
+        store, readers, ceiling = self._store, self._pool.reader, CEILING
+        places = self._encoded(slots, blocks or self._mix(slots, readers))
+        # AAC can overshoot harsh sound by several dB. That part is then limited further.
+        for _ in range(MOST_RETRIES if self._programme.is_limited else 0):
+            packets = (store[places[slot]] for slot in range(slots.start - 2, slots.stop))
+            excess = true_peak(aac.decoded(packets, self._header), CEILING) - WRITTEN_CEILING
+            if excess <= 0:
+                break
+            ceiling -= excess + 1
+            places = self._encoded(slots, self._mix(slots, readers, ceiling))
 
         def new(slot: int) -> bytes:
             return store[places[slot]]
