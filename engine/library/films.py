@@ -59,11 +59,12 @@ def whole_name(part: NamedFile) -> str:
     """Return a file's name without its part mark: "Heat (1995)" for "Heat (1995) - cd1"."""
     if disc := disc_folder(part.path):
         return disc.name
-    mark = read_part(part.path.stem)
-    if not mark:
-        return part.path.stem
-    name = (mark.before.rstrip(" ._-([") + mark.after.lstrip(")]")).strip(" ._-")
-    return name or _holder(part.path).name
+    return without_part_mark(part.path.stem) or _holder(part.path).name
+
+
+def without_part_mark(stem: str) -> str:
+    mark = read_part(stem)
+    return (mark.before.rstrip(" ._-([") + mark.after.lstrip(")]")).strip(" ._-") if mark else stem
 
 
 def _films(library: Library, root: Path) -> list[list[Path]]:
