@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from .. import __version__
 from ..engine.sources import SAMPLE
+from .catch_up import CatchUp
 from .dialogs import ask
 from .files import Files
-from .series import SeriesOpener
 from .session import Session
 from .widgets import enable, make_action, without_mnemonics
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class WindowCommands(QObject):
     exporting = Signal()
+    caught_up = Signal()  # the recap that Catch Me Up asked for is ready
     theme_changed = Signal()
     device_changed = Signal()
 
@@ -32,9 +33,10 @@ class WindowCommands(QObject):
         make, key = partial(make_action, window), QKeySequence.StandardKey
         self.open_files = make("&Open…", files.choose_and_open, key.Open)
         self.open_sample = make("Open the Sa&mple", partial(self.open, SAMPLE.paths))
-        series = SeriesOpener(window, session, files)
-        self.open_series = make("Open Ser&ies…", series.choose_folder, "Ctrl+Shift+O")
-        self.change_watched = make("Episodes &Watched…", series.change_watched)
+        catching_up = CatchUp(window, session, files)
+        catching_up.ready.connect(self.caught_up)
+        self.catch_up = make("Catch Me &Up…", catching_up.begin, "Ctrl+Shift+O")
+        self.change_watched = make("Episodes &Watched…", catching_up.change_watched)
         self.open_batch = make("&Batch Process Folder…", self._choose_batch, "Ctrl+B")
         self.recent = QMenu("Open &Recent", window)
         self.recent.aboutToShow.connect(self._list_recent)

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QWidget
+from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QWidget
 
 from ..base.errors import StorycutError
 from ..base.times import format_time, parse_time
@@ -27,6 +27,12 @@ def usual_request(unit: str) -> Request:
     return Request() if unit == "scenes" else Request(duration=USUAL_LENGTHS["duration"])
 
 
+def typed_time(text: str) -> float:
+    """Read a time that the user typed. A bare number means minutes."""
+    is_bare = not set(text.strip()) - set("0123456789.,")
+    return parse_time(text) * (60 if is_bare else 1)
+
+
 class AmountBox(QSpinBox):
     """A spin box for a number, or for seconds as M:SS. A time with no colon means minutes."""
 
@@ -37,10 +43,9 @@ class AmountBox(QSpinBox):
 
     def valueFromText(self, text: str) -> int:
         try:
-            number = parse_time(text)
+            number = typed_time(text) if self.is_time else parse_time(text)
         except StorycutError:
             return self.value()
-        number *= 60 if self.is_time and ":" not in text else 1
         return min(max(round(number), self.minimum()), self.maximum())
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
@@ -118,10 +123,15 @@ class LengthControl(QWidget):
 
 
 class SpoilerBox(QComboBox):
-    """Chooses the spoiler limit. Item data is a turning point, 0 for none, or a constant below."""
+    """Chooses the spoiler limit. Item data is a turning point, 0 for none, or a constant below.
+
+    The editor's box, `with_playhead`, also takes a typed time.
+    """
 
     AT_PLAYHEAD = -1
     AT_SET_TIME = -2
+
+    typed = Signal(str)
 
     def __init__(self, with_playhead: bool = True) -> None:
         super().__init__()
@@ -130,16 +140,34 @@ class SpoilerBox(QComboBox):
         self.addItem("the end", 0)
         for number, name in enumerate(TURNING_POINT_NAMES, 1):
             self.addItem(name, number)
+        self._field = QLineEdit()
         if with_playhead:
             self.addItem("the playhead", self.AT_PLAYHEAD)
+            self.setToolTip("Nothing is shown from this point on. Choose one, or type a time.")
+            self.setLineEdit(self._field)
+            self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            self.setCompleter(None)  # type: ignore[arg-type]
+            self._field.editingFinished.connect(self._take_typed)
 
     def show_request(self, request: Request) -> None:
+        if self._field.isModified():  # or it would wipe out what is being typed
+            return
         if (entry := self.findData(self.AT_SET_TIME)) >= 0:
             self.removeItem(entry)
         if request.until_time is not None:
             self.addItem(format_time(request.until_time), self.AT_SET_TIME)
         limit = self.AT_SET_TIME if request.until_time is not None else request.until_turning_point
         self.setCurrentIndex(self.findData(limit or 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Ignore the wheel: a stray turn would show what the limit hides."""
+        event.ignore()
+
+    def _take_typed(self) -> None:
+        text, current = self._field.text(), self.itemText(self.currentIndex())
+        self._field.setText(current)
+        if text.strip() not in ("", current):
+            self.typed.emit(text)
 
 
 class ModelBox(QComboBox):

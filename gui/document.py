@@ -1,17 +1,18 @@
 """The open recap: what is known of it so far, and undo. No Qt here."""
 
+import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..base.spans import Span
-from ..engine.episode import Analysis, Edits, Episode, Story, corrected
+from ..engine.episode import Analysis, Edits, Episode, Story
+from ..engine.export.view import timing_before, view_of
 from ..engine.project.carry import carry_over
 from ..engine.project.revising import revise
 from ..engine.recap import Clip, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
 from ..engine.selection.choosing import choose
-from ..engine.selection.spoilers import limit_of
 from ..engine.sources import Sources
 from ..engine.timing import MARKED, NO_LIMIT, Alignment, Extra, Limit, Placement
 
@@ -27,12 +28,18 @@ class UndoStep:
 
 @dataclass(frozen=True, slots=True)
 class ShownEpisode:
-    """One episode as the editor draws it. `analysis` has the edits applied; `stored` has not."""
+    """One episode as the editor sees it: with the user's edits, and ending at the spoiler limit.
+
+    The panes read nothing else of an episode, so they need no check of their own.
+    """
 
     sources: Sources
     screenplay: Screenplay | None = None
-    stored: Episode | None = None
+    name: str = ""
     analysis: Analysis | None = None
+    found: Alignment | None = None  # the times as they were before the user's edits
+    edits: Edits = field(default_factory=Edits)
+    visible: tuple[int, ...] = ()  # the scenes that the limit does not hide
     clips: tuple[tuple[int, Clip], ...] = ()  # each with its place in the recap
     scenes: tuple[int, ...] = ()  # the scenes that the recap shows
     limit: Limit = NO_LIMIT
@@ -42,8 +49,10 @@ class ShownEpisode:
         return self.analysis.alignment if self.analysis else None
 
     @property
-    def edits(self) -> Edits:
-        return self.stored.edits if self.stored else Edits()
+    def playable_until(self) -> float:
+        """Where the video must stop. Until a limit's scene has been located, that is the start."""
+        is_unplaced = self.alignment is None and self.limit.time == math.inf
+        return 0.0 if is_unplaced and self.limit != NO_LIMIT else self.limit.time
 
     @property
     def extras(self) -> tuple[Extra, ...]:
@@ -51,9 +60,8 @@ class ShownEpisode:
 
         Those that the user marked come first, since they may lie over the others.
         """
-        found = self.stored.analysis.alignment if self.stored else None
         marked = (Extra(MARKED, *span) for span in self.edits.not_story)
-        return (*marked, *found.extras) if found else ()
+        return (*marked, *self.found.extras) if self.found else ()
 
     def keeps(self, extra: Extra) -> bool:
         return (extra.start, extra.end) in self.edits.kept_extras
@@ -91,6 +99,7 @@ class OpenRecap:
         self.redo_steps: list[UndoStep] = []
         self._sources, self._request = sources, request or Request()
         self._saved: Recap | None = None
+        self._shown: tuple[Recap | None, dict[str, ShownEpisode]] = (None, {})
         self._last_change = float("-inf")
 
     @classmethod
@@ -146,16 +155,19 @@ class OpenRecap:
     def modified(self) -> bool:
         return self.recap is not self._saved
 
+    @property
+    def all_shown(self) -> list[ShownEpisode]:
+        return [self.shown(name) for name in [one.name for one in self.episodes] or [""]]
+
     def shown(self, name: str = "") -> ShownEpisode:
         if self.recap is None:
-            return ShownEpisode(self._sources, self.screenplay)
-        episode = self.recap.episode(name)
-        clips = tuple((n, clip) for n, clip in enumerate(self.recap.clips) if clip.episode == name)
-        found, scenes = episode.analysis, self.recap.scenes(name)
-        analysis, limit = corrected(episode), limit_of(self.recap, episode)
-        return ShownEpisode(
-            found.sources, found.screenplay, episode, analysis, clips, scenes, limit
-        )
+            return self._before_analysis()
+        if self._shown[0] is not self.recap:
+            self._shown = self.recap, {}
+        known = self._shown[1]
+        if name not in known:
+            known[name] = _shown(self.recap, self.recap.episode(name))
+        return known[name]
 
     def set_story(self, story: Story) -> None:
         """Show the story's scores before the scenes' times have arrived."""
@@ -221,6 +233,13 @@ class OpenRecap:
     def mark_unsaved(self) -> None:
         self._saved = None
 
+    def _before_analysis(self) -> ShownEpisode:
+        """Show the scenes that have been read, unless there is a limit: any may be past it."""
+        if (until := self._request.until_time) is not None:
+            return ShownEpisode(self._sources, limit=Limit(0, until))
+        scenes = range(len(self.screenplay.scenes) if self.screenplay else 0)
+        return ShownEpisode(self._sources, self.screenplay, visible=tuple(scenes))
+
     def _amend(self, recap: Recap) -> None:
         """Replace the recap with no undo step. If never saved or edited, it stays unmodified."""
         if self.path is None and not self.modified:
@@ -238,6 +257,23 @@ class OpenRecap:
             target.append(UndoStep(step.name, self.recap, self.provisional))
             self.recap, self.provisional = step.recap, step.provisional
             self._last_change = float("-inf")
+
+
+def _shown(recap: Recap, episode: Episode) -> ShownEpisode:
+    view, found = view_of(recap, episode), episode.analysis.alignment
+    analysis = view.cut_short()
+    return ShownEpisode(
+        analysis.sources,
+        analysis.screenplay,
+        episode.name,
+        analysis,
+        found=found and timing_before(found, view.limit.time),
+        edits=episode.edits,
+        visible=view.scenes,
+        clips=tuple((n, c) for n, c in enumerate(recap.clips) if c.episode == episode.name),
+        scenes=recap.scenes(episode.name),
+        limit=view.limit,
+    )
 
 
 def _with_times(recap: Recap, analysed: Episode) -> Recap:

@@ -1,6 +1,7 @@
 """Opening, saving, relinking and recovering, with the questions that they put to the user."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from .. import resources
 from ..base.errors import StorycutError
 from ..base.files import digest, overwriting
 from ..engine.project import PROJECT_SUFFIX, save_project
-from ..engine.recap import Recap
+from ..engine.recap import Request
 from ..engine.screenplay.scenes import Screenplay
 from ..engine.sources import Sources, by_role
 from . import tasks
@@ -26,7 +27,7 @@ from .recovery import Leftover, Recovery, leftovers
 from .session import Session
 from .wording import sentence
 
-_ABOUT_THE_DOCUMENT = ("failure", "analysis", "missing", "notice")
+_ABOUT_THE_DOCUMENT = ("failure", "analysis", "missing", "notice", "ready")
 
 
 class Files(QObject):
@@ -76,16 +77,27 @@ class Files(QObject):
     def open(self, paths: list[Path]) -> None:
         """Open files in the background. What is open stays until the new files prove usable."""
         paths = [path.absolute() for path in paths]
-        if self._opening:
-            self._opening.cancel()
-        self._banners.withdraw("failure")
-        self._opening = self._session.media.start(
-            tasks.inspect,
-            paths,
-            stage=f"Opening {paths[0].name}",
-            done=partial(self._show, paths),
-            failed=self.report,
-        )
+        self._inspect(paths, partial(self._show, paths))
+
+    def open_until(self, video: Path, until: float, opened: Callable[[], None]) -> None:
+        """Open a film with its spoiler limit already set.
+
+        It is not listed under Recent, since that would open the whole film.
+        """
+
+        def take(document: OpenRecap) -> None:
+            if self.may_discard():
+                self.show(document)
+                opened()
+
+        def found(files: tasks.Found) -> None:
+            if isinstance(files, tasks.FoundFilm):
+                self._read_film(files, request, take)
+            elif isinstance(files, tasks.FoundSources):
+                take(OpenRecap(files.sources, files.screenplay, request))
+
+        request = replace(usual_request(self._preferences.length), until_time=until)
+        self._inspect([video], found)
 
     def choose_source(self, role: str) -> None:
         path = ask.file(self._window, f"Choose {role.title()}", self.folder, ask.SUFFIXES[role])
@@ -167,6 +179,14 @@ class Files(QObject):
         question = f"“{path.name}” may have changed since you opened it. Replace it?"
         return ask.choose(self._window, question, "Replace") is not None
 
+    def _inspect(self, paths: list[Path], done: Callable[[tasks.Found], None]) -> None:
+        if self._opening:
+            self._opening.cancel()
+        self._banners.withdraw("failure")
+        self._opening = self._session.media.start(
+            tasks.inspect, paths, stage=f"Opening {paths[0].name}", done=done, failed=self.report
+        )
+
     def _show(self, paths: list[Path], found: tasks.Found) -> None:
         if isinstance(found, tasks.FoundFilm):
             self._open_film(paths, found)
@@ -188,21 +208,21 @@ class Files(QObject):
         self._remember(paths)
 
     def _open_film(self, paths: list[Path], film: tasks.FoundFilm) -> None:
-        def take(recap: Recap) -> None:
+        def take(document: OpenRecap) -> None:
             if self.may_discard():
-                self.show(OpenRecap.of(recap))
+                self.show(document)
                 self._remember(paths)
 
-        choices = (self._preferences.model, self._preferences.device)
+        self._read_film(film, usual_request(self._preferences.length), take)
+
+    def _read_film(
+        self, film: tasks.FoundFilm, request: Request, done: Callable[[OpenRecap], None]
+    ) -> None:
+        choices = (request, self._preferences.model, self._preferences.device)
         self._opening = self._session.models.start(
-            *(
-                tasks.summarize_film,
-                film.sources,
-                usual_request(self._preferences.length),
-                *choices,
-            ),
+            *(tasks.summarize_film, film.sources, *choices),
             stage=f"Reading the film's {film.count} files",
-            done=take,
+            done=lambda recap: done(OpenRecap.of(recap)),
             failed=self.report,
         )
 
@@ -235,6 +255,8 @@ class Files(QObject):
     def _analyze(self, sources: Sources) -> None:
         if self._session.recap:
             self._session.analyze(sources)
+        elif (document := self._session.document) and document.request.until_time is not None:
+            self.show(OpenRecap(sources, request=document.request))
         else:
             self.show(self._new(sources))
 

@@ -21,7 +21,7 @@ class Menus:
         self._bar, self._window = bar, window
         self._menus = {title: bar.addMenu(title) for title in _TITLES}
         file = [
-            [window.open_files, window.open_series, window.recent.menuAction(), window.open_sample],
+            [window.open_files, window.catch_up, window.recent.menuAction(), window.open_sample],
             [window.open_batch],
             [*window.choose_source, window.change_watched, window.reload],
             [window.save, window.save_as],

@@ -21,6 +21,7 @@ class Preferences:
     theme: str = "system"
     recent: list[list[str]] = field(default_factory=list)  # the files that were opened together
     folder: str = ""
+    watching: str = ""  # the show's folder or the film that Catch Me Up was last used on
     geometry: str = ""
     length: str = "duration"  # how a new recap is measured: "duration" or "scenes"
     writer: str = ""  # the address last used; nothing is sent to it unasked

@@ -17,6 +17,7 @@ from ..engine.screenplay.scenes import Screenplay
 from ..engine.selection import choose as choose_clips
 from ..engine.sources import Sources, missing_sources
 from ..engine.synopsis import Synopsis
+from ..engine.timing import Match
 from . import tasks
 from .document import OpenRecap
 from .jobs import BackgroundJob, Lane
@@ -161,6 +162,16 @@ class Session(QObject):
         work = (tasks.call, clips.alternatives, self.recap, index)
         self.start("alternatives", self.media, *work, stage="Looking for other passages", done=done)
 
+    def search_picture(self, words: str, name: str, done: Callable[[list[Match]], None]) -> None:
+        """Find the words in an episode's picture, before the spoiler limit."""
+        if self.document:
+            shown = self.document.shown(name)
+            whole = self.recap.episode(name).analysis.alignment if self.recap else None
+            looks, device = whole.looks if whole else (), self.preferences.device
+            work = (tasks.search_picture, shown.sources.video, words, looks, shown.playable_until)
+            stage = "Searching the picture"
+            self.start("search", self.models, *work, device, stage=stage, done=done)
+
     def choose_model(self, model: str) -> None:
         def use(story: Story) -> None:
             self._reanalysed("Change Model", story=story)
@@ -301,9 +312,9 @@ class Session(QObject):
     def _analyzed(self, episode: Episode) -> None:
         if (document := self.document) is None:
             return
-        old = document.shown(episode.name)
-        digests = old.stored.digests if old.stored and old.stored.digests else episode.digests
-        same_video = old.sources.video == episode.analysis.sources.video and (
+        old = next((one for one in document.episodes if one.name == episode.name), episode)
+        digests, sources = old.digests or episode.digests, document.shown(episode.name).sources
+        same_video = sources.video == episode.analysis.sources.video and (
             digests.get("video") == episode.digests.get("video")
         )
         lost = document.set_analysis(episode)

@@ -21,9 +21,9 @@ class StartPage(QWidget):
         self._reopen, self._preferences = commands.open, preferences
         self.open = Button.for_action(commands.open_files, "Open…", "open", primary=True)
         self.sample = Button.for_action(commands.open_sample, "Try the Sample", "film")
-        self.series = Button.for_action(commands.open_series, "Open Series…", "series")
+        self.catch_up = Button.for_action(commands.catch_up, "Catch Me Up…", "play", primary=True)
         self.batch = Button.for_action(commands.open_batch, "Process a Folder…", "folder")
-        for button in (self.open, self.series, self.batch, self.sample):
+        for button in (self.open, self.catch_up, self.batch, self.sample):
             button.setProperty("large", True)
         self.length = Segments(
             {"duration": "Two minutes of key moments", "scenes": "Six whole scenes"}
@@ -44,13 +44,20 @@ class StartPage(QWidget):
                     )
                 ),
                 14,
-                row(STRETCH, self.open, self.series, self.batch, self.sample, STRETCH, spacing=10),
+                row(STRETCH, self.open, self.batch, self.sample, STRETCH, spacing=10),
                 12,
                 row(STRETCH, label("Start with", "muted"), self.length, STRETCH),
                 margin=24,
                 spacing=6,
             )
         )
+        returning = Panel()
+        about = column(
+            label("Coming back to a show or a film?", "heading"),
+            label("Get a recap up to where you stopped, with no spoilers.", "muted"),
+            spacing=2,
+        )
+        returning.setLayout(row(8, Grow(about), self.catch_up, margin=16))
         content = QWidget()
         content.setFixedWidth(_WIDTH_IN_LINES * max(16, self.fontMetrics().height()))
         content.setLayout(
@@ -61,6 +68,8 @@ class StartPage(QWidget):
                     label("Finds the scenes that carry a story, and cuts the recap.", "muted")
                 ),
                 14,
+                returning,
+                6,
                 drop,
                 10,
                 row(8, self._recent_title, spacing=0),

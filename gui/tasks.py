@@ -1,6 +1,7 @@
 """What the window asks of its worker processes. No Qt here, so that they start quickly."""
 
 import importlib
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -15,6 +16,7 @@ from ..base.progress import Progress
 from ..engine import library, pipeline, synopsis
 from ..engine.documents.synopsis import split_synopsis
 from ..engine.episode import Analysis, Episode, Story
+from ..engine.library.watched import Watched, watched_in_film, watched_in_show
 from ..engine.models.synopsis.matching import revise_synopsis
 from ..engine.options import options_of
 from ..engine.project import PROJECT_SUFFIX, load_project
@@ -27,6 +29,7 @@ from ..media.soundtrack import VoiceOver
 
 T = TypeVar("T")
 _NICENESS = 10
+_MOST_PICTURES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,23 @@ class FoundProse:
 class Playable:
     path: Path
     frame_seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class BegunFilm:
+    """A film, and how far the user's library says that they are in it."""
+
+    video: Path
+    seconds: float  # of all its files
+    watched: Watched | None
+
+
+@dataclass(frozen=True, slots=True)
+class BegunShows:
+    """A folder's shows, and how far the user's library says that they are in each."""
+
+    found: library.ShowList
+    watched: tuple[Watched | None, ...]
 
 
 Found = FoundSources | FoundFilm | FoundProject | FoundProse
@@ -193,11 +213,12 @@ def match_synopsis(
 
 
 def search_picture(
-    video: Path, words: str, looks: Sequence[Look], device: str, progress: Progress
+    video: Path, words: str, looks: Sequence[Look], until: float, device: str, progress: Progress
 ) -> list[Match]:
     from ..engine.footage import search
 
-    return search.search_picture(video, words, device=device, progress=progress, looks=looks)
+    matches = search.search_picture(video, words, sys.maxsize, device, progress, looks)
+    return [match for match in matches if match.time < until][:_MOST_PICTURES]
 
 
 def voice_overs(
@@ -210,11 +231,18 @@ def voice_overs(
     return [(voice, probe_sound(voice.path).duration) for voice in spoken]
 
 
-def list_shows(folder: Path, progress: Progress) -> library.ShowList:
+def begun_shows(folder: Path, progress: Progress) -> BegunShows:
     found = library.list_shows(folder, progress)
     if not found.shows:
         found.show()  # raises an error that says why there is no show
-    return found
+    return BegunShows(found, tuple(map(watched_in_show, found.shows)))
+
+
+def begun_film(video: Path, progress: Progress) -> BegunFilm:
+    from ..media.probe import probe
+
+    files = [part.video for part in pipeline.parts_of(Sources(video=video)) if part.video]
+    return BegunFilm(video, sum(probe(file).duration for file in files), watched_in_film(video))
 
 
 def summarize_series(

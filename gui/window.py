@@ -50,6 +50,7 @@ class MainWindow(QMainWindow):
         self.session.refitted.connect(self._tell_of_refit)
         self.files.changed.connect(self._turn_page)
         self._warnings.warned.connect(self.session.noticed)
+        commands.caught_up.connect(self._offer_to_play)
         commands.theme_changed.connect(self._apply_theme)
         commands.device_changed.connect(self.status.find_device)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -148,6 +149,14 @@ class MainWindow(QMainWindow):
             name = prose.name if prose else ""
         # Qt reads "[*]" in a title as a placeholder, and two of them as the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Storycut" if name else "Storycut")
+
+    def _offer_to_play(self) -> None:
+        def play() -> None:
+            self.banners.withdraw("ready")
+            self.editor.controller.player.preview(True)
+
+        text = "Your recap is ready. It stops where you did."
+        self.banners.post("ready", text, {"Play the Recap": play}, "news")
 
     def _tell_of_refit(self, changes: str) -> None:
         if changes:

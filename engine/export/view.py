@@ -1,14 +1,19 @@
-"""An episode as outputs see it: with the user's edits, and without what a spoiler limit hides."""
+"""An episode as outputs and the window see it: with the user's edits, and without spoilers."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from ...base.spans import Span
-from ..episode import Analysis, Episode, corrected
+from ..episode import Analysis, Episode, Story, corrected
 from ..recap import Clip, Recap
 from ..screenplay import Scene
 from ..selection.spoilers import limit_of
-from ..timing import NO_LIMIT, Limit, Placement
+from ..synopsis import Synopsis, SynopsisSentence
+from ..timing import NO_LIMIT, Alignment, Limit, Placement
+
+_NO_SCENE = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,26 @@ class EpisodeView:
         end = min((extra.start for extra in extras if extra.start >= clip.end), default=math.inf)
         return start, min(end, self.limit.time)
 
+    def cut_short(self) -> Analysis:
+        """Return the analysis as if the episode ended at the limit.
+
+        An output reads only what its clips play. The window lets the user look anywhere, so it
+        needs everything later to be gone.
+        """
+        analysis, limit = self.analysis, self.limit
+        if limit == NO_LIMIT:
+            return analysis
+        alignment, synopsis = analysis.alignment, analysis.synopsis
+        heard = _heard(alignment, limit.time) if alignment else []
+        return replace(
+            analysis,
+            story=_story_of(analysis.story, self.scenes),
+            alignment=alignment and timing_before(alignment, limit.time),
+            cue_scores=tuple(compress(analysis.cue_scores, heard)),
+            cue_tags=tuple(compress(analysis.cue_tags, heard)),
+            synopsis=synopsis and _synopsis_before(synopsis, limit),
+        )
+
 
 def episodes_shown(recap: Recap) -> list[Episode]:
     """Return the episodes that have clips, or the first episode if the recap has none."""
@@ -43,7 +68,7 @@ def episodes_shown(recap: Recap) -> list[Episode]:
 
 def views_of(recap: Recap) -> dict[str, EpisodeView]:
     """Return a view of each episode that the recap shows, by the episode's name."""
-    return {episode.name: _view(recap, episode) for episode in episodes_shown(recap)}
+    return {episode.name: view_of(recap, episode) for episode in episodes_shown(recap)}
 
 
 def listed_clips(recap: Recap) -> tuple[Clip, ...]:
@@ -51,7 +76,7 @@ def listed_clips(recap: Recap) -> tuple[Clip, ...]:
     return recap.clips or tuple(Clip(scene, 0, 0) for scene in recap.untimed)
 
 
-def _view(recap: Recap, episode: Episode) -> EpisodeView:
+def view_of(recap: Recap, episode: Episode) -> EpisodeView:
     analysis, limit = corrected(episode), limit_of(recap, episode)
     end, until = limit
     alignment, story, scenes = analysis.alignment, analysis.story, analysis.screenplay.scenes
@@ -87,6 +112,57 @@ def _view(recap: Recap, episode: Episode) -> EpisodeView:
         )
         analysis = replace(analysis, alignment=replace(alignment, scenes=placed))
     return EpisodeView(analysis, tuple(shown), limit)
+
+
+def timing_before(alignment: Alignment, until: float) -> Alignment:
+    """Return the alignment of the video's first `until` seconds."""
+    if until >= alignment.duration:
+        return alignment
+    return replace(
+        alignment,
+        scenes=tuple(_before(placement, until) for placement in alignment.scenes),
+        cues=tuple(compress(alignment.cues, _heard(alignment, until))),
+        duration=until,
+        extras=tuple(extra for extra in alignment.extras if extra.start < until),
+        action=tuple(action for action in alignment.action if action.end <= until),
+        subtitles=None,
+        looks=tuple(look for look in alignment.looks if look.time < until),
+    )
+
+
+def _heard(alignment: Alignment, until: float) -> list[bool]:
+    """For each cue, whether it is over by `until`."""
+    if until >= alignment.duration:
+        return [True] * len(alignment.cues)
+    return [cue.start < until and cue.end <= until for cue in alignment.cues]
+
+
+def _story_of(story: Story, scenes: Sequence[int]) -> Story:
+    """Keep the scores of these scenes, and the turning points that are among them."""
+    shown = set(scenes)
+
+    def only_shown(values: Sequence[float]) -> tuple[float, ...]:
+        return tuple(value * (scene in shown) for scene, value in enumerate(values))
+
+    curves = (
+        only_shown(curve) if scene in shown else (0.0,) * len(curve)
+        for scene, curve in zip(story.turning_points, story.curves, strict=True)
+    )
+    points = tuple(scene if scene in shown else _NO_SCENE for scene in story.turning_points)
+    return replace(
+        story, scores=only_shown(story.scores), turning_points=points, curves=tuple(curves)
+    )
+
+
+def _synopsis_before(synopsis: Synopsis, limit: Limit) -> Synopsis:
+    """End the synopsis at the limit. An earlier sentence that is hidden stays, but is empty."""
+    safe = synopsis.unspoiled(limit)
+    sentences = [SynopsisSentence("")] * (max(safe, default=-1) + 1)
+    for number in safe:
+        sentence = synopsis.sentences[number]
+        early = (p for p in sentence.passages if p.end <= limit.time and p.scene < limit.scene)
+        sentences[number] = replace(sentence, passages=tuple(early))
+    return replace(synopsis, sentences=tuple(sentences))
 
 
 def _before(placement: Placement, until: float) -> Placement:

@@ -26,10 +26,15 @@ def limit_of(recap: Recap, episode: Episode) -> Limit:
     if recap.show and episode.name != recap.episodes[-1].name:
         return NO_LIMIT
     if request.until_time is not None and not recap.show:
-        earlier = takewhile(lambda each: each.name != episode.name, recap.episodes)
-        start = sum(a.duration for each in earlier if (a := each.analysis.alignment))
+        start = start_in_film(recap, episode.name)
         request = replace(request, until_time=max(0.0, request.until_time - start))
     return spoiler_limit(corrected(episode), request)
+
+
+def start_in_film(recap: Recap, name: str) -> float:
+    """The time at which one of a film's files starts, counted from the start of the first."""
+    earlier = takewhile(lambda each: each.name != name, recap.episodes)
+    return sum(a.duration for each in earlier if (a := each.analysis.alignment))
 
 
 def spoiler_limit(analysis: Analysis, request: Request) -> Limit:
@@ -65,7 +70,8 @@ def within_limit(recap: Recap) -> Recap:
         is_lost = not shown or replace(shown, reason=clip.reason) != clip
         if is_lost and (recap.by_hand or clip.locked):
             held.append(HeldClip(clip, position, (shown.start, shown.end) if shown else None))
-    return replace(recap, clips=with_words(recap, clips), held_back=tuple(held))
+    notes = () if recap.by_hand else recap.notes  # they may name scenes that are now hidden
+    return replace(recap, clips=with_words(recap, clips), held_back=tuple(held), notes=notes)
 
 
 def with_held_clips(recap: Recap) -> list[Clip]:

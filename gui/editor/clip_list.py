@@ -160,6 +160,7 @@ class ClipList(QStackedWidget):
         self.view.opened.connect(self._play)
         self.view.entered.connect(self._play)
         controller.changed.connect(self._refresh)
+        controller.limit_moved.connect(self.leave_others)
         controller.clip_revealed.connect(self._reveal)
 
     def delete_selected(self) -> None:
@@ -174,6 +175,7 @@ class ClipList(QStackedWidget):
     def leave_others(self) -> None:
         if self.currentWidget() is self.others:
             self.setCurrentWidget(self._own)
+            self.others.view.show_rows(())
             self.view.setFocus()
 
     def _offer(self, index: int, found: list[Clip]) -> None:

@@ -9,11 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from ...base.errors import StorycutError
 from ...base.spans import Span
 from ...base.times import format_time
-from ...engine.episode import Edits, Episode
+from ...engine.episode import Edits
 from ...engine.project import clips, editing
 from ...engine.project.editing import Side
 from ...engine.recap import Clip, Recap
+from ...engine.selection.notes import NEEDS_TIMES
+from ...engine.selection.spoilers import start_in_film
 from ...engine.sources import Sources
+from ...engine.timing import NO_LIMIT, Limit
 from ..document import OpenRecap, ShownEpisode
 from ..session import Session
 from ..wording import sentence
@@ -31,6 +34,7 @@ class Controller(QObject):
     """
 
     changed = Signal()  # the recap, the episode shown or the selection has changed
+    limit_moved = Signal()  # what was offered or fetched under the old limit must go
     clip_revealed = Signal(int)
     scene_revealed = Signal(int)
 
@@ -45,6 +49,7 @@ class Controller(QObject):
         self.clip: int | None = None
         self.scene = 0
         self.in_point: float | None = None  # the start of the range being marked
+        self._limits: list[Limit] = []
         self._parked_at: float | None = 0.0  # where the editor, not the user, put the playhead
         session.opened.connect(self._start_over)
         session.changed.connect(self._follow_document)
@@ -65,9 +70,13 @@ class Controller(QObject):
         return None if self.clip is None else self.clips[self.clip]
 
     @property
-    def other_episodes(self) -> list[Episode]:
+    def has_limit(self) -> bool:
+        return bool(self._limits)
+
+    @property
+    def other_episodes(self) -> list[ShownEpisode]:
         """The episodes that are not shown, starting with the next one and wrapping round."""
-        episodes = list(self.recap.episodes) if self.recap else []
+        episodes = self.document.all_shown if self.document else []
         here = next((n for n, one in enumerate(episodes) if one.name == self.player.episode), 0)
         return episodes[here + 1 :] + episodes[:here]
 
@@ -223,11 +232,32 @@ class Controller(QObject):
             if recap.by_hand and "narrate" not in choices:
                 self.session.said.emit("Nothing is chosen anew in your cut until you refit (F).")
 
+    def set_limit(self, time: float | None = None, turning_point: int | None = None) -> None:
+        """Set the spoiler limit. With no argument, remove it."""
+        if time is not None and not (self.shown.sources.video or self.shown.sources.subtitles):
+            self._refuse_limit(NEEDS_TIMES)
+        else:
+            limit = {"until_time": time, "until_turning_point": turning_point}
+            self.set_request("Change Spoiler Limit", False, **limit)
+
+    def limit_to_playhead(self) -> None:
+        if recap := self.recap:
+            name, last = self.player.episode, recap.episodes[-1].name
+            if recap.show and name != last:
+                self._refuse_limit(f"the limit falls in {last}, so put the playhead there")
+            else:
+                start = 0.0 if recap.show else start_in_film(recap, name)
+                self.set_limit(start + self.player.frame_span[0])
+
     def set_options(self, name: str, gradual: bool = False, **options: Any) -> None:
         """Change export options that affect no clip."""
         if recap := self.recap:
             changed = replace(recap, options=replace(recap.options, **options))
             self.session.change(name, changed, gradual=gradual)
+
+    def _refuse_limit(self, cause: str) -> None:
+        self.session.said.emit(sentence(StorycutError(cause)))
+        self.session.changed.emit()  # puts the control back
 
     def _edit(
         self, name: str, edit: Callable[..., Recap], *arguments: object, gradual: bool = False
@@ -260,9 +290,17 @@ class Controller(QObject):
 
     def _show_episode(self) -> None:
         self.shown = self.document.shown(self.player.episode) if self.document else _NOTHING
-        scenes = self.shown.screenplay.scenes if self.shown.screenplay else ()
-        self.scene = min(self.scene, max(0, len(scenes) - 1))
+        self.scene = min(self.scene, max(self.shown.visible, default=0))
         self.player.duration = self.shown.alignment.duration if self.shown.alignment else 0
+        self.player.set_limit(self.shown.playable_until)
+
+    def _follow_limits(self) -> None:
+        episodes = self.document.all_shown if self.document else []
+        limits = [one.limit for one in episodes if one.limit != NO_LIMIT]
+        if limits != self._limits:
+            self._limits = limits
+            self.stills.forget()
+            self.limit_moved.emit()
 
     def _follow_document(self) -> None:
         document, was = self.document, self.selected
@@ -273,6 +311,7 @@ class Controller(QObject):
             self.player.open(names[0] if names else "")
         self._show_episode()
         self.player.set_clips(self.clips)
+        self._follow_limits()
         self.changed.emit()
         edited = document and (document.undo_steps or document.redo_steps)
         untouched = self._parked_at == self.player.position and not (self.player.speed or edited)

@@ -1,10 +1,13 @@
 """The episodes that a series' recap draws on, and the character whom it follows."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QWidget
 
 from ...base.times import format_time
+from ...engine.episode import Episode
 from ...engine.selection.characters import characters
 from .. import tasks
 from ..look.marks import draw_text
@@ -50,6 +53,8 @@ class EpisodePane(QWidget):
     def __init__(self, controller: Controller, change_watched: QAction) -> None:
         super().__init__()
         self._controller = controller
+        self._listed_for: list[str] = []  # the episodes whose characters are offered
+        self._characters: list[str] = []
         self.view, self.reach = EpisodeRows(controller), OneLine(role="muted")
         self.follow = combo("Character to follow", {_EVERYONE: None})
         self.follow.setEditable(True)  # for a name that the list lacks
@@ -66,7 +71,8 @@ class EpisodePane(QWidget):
         self.view.picked.connect(self._go_to)
         self.follow.textActivated.connect(self._follow)
         controller.changed.connect(self._refresh)
-        controller.session.opened.connect(lambda: self.view.show_rows(()))
+        controller.session.opened.connect(self._forget_characters)
+        controller.limit_moved.connect(self._forget_characters)
 
     def _go_to(self, index: int) -> None:
         if clips := self.view.clips_of(index):
@@ -76,12 +82,25 @@ class EpisodePane(QWidget):
 
     def _follow(self, name: str) -> None:
         wanted = None if name == _EVERYONE else name.strip() or None
-        self._controller.set_request("Follow a Character", follow=wanted)
+        met = [word.casefold() for one in self._characters for word in (one, *one.split())]
+        if wanted and self._controller.has_limit and wanted.casefold() not in met:
+            # Trying the name would tell whether such a character comes later.
+            self._controller.session.said.emit(f"No “{wanted}” has appeared so far.")
+        else:
+            self._controller.set_request("Follow a Character", follow=wanted)
         self.view.setFocus()
 
-    def _offer(self, names: list[str]) -> None:
+    def _forget_characters(self) -> None:
+        self._listed_for = []
+        self._list_characters([])
+
+    def _list_characters(self, names: list[str]) -> None:
+        self._characters = names
         self.follow.clear()
         self.follow.addItems([_EVERYONE, *names[:_MOST_CHARACTERS]])
+
+    def _offer(self, names: list[str]) -> None:
+        self._list_characters(names)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -89,11 +108,14 @@ class EpisodePane(QWidget):
         if not (recap and session.document and session.document.is_series):
             return
         names = [episode.name for episode in recap.episodes]
-        if names != self.view.rows:
-            work = (tasks.call, characters, recap)
+        if names != self._listed_for:
+            self._listed_for, shown = names, session.document.all_shown
+            seen = tuple(Episode(one.analysis, name=one.name) for one in shown if one.analysis)
+            work = (tasks.call, characters, replace(recap, episodes=seen))
             session.start("characters", session.media, *work, done=self._offer)
         self.view.show_rows(names)
         self.view.select_row(names.index(self._controller.player.episode))
-        self.reach.setText(f"Watched up to {names[-1]}" if recap.show else "")
+        watched = "Part-way through" if self._controller.has_limit else "Watched up to"
+        self.reach.setText(f"{watched} {names[-1]}" if recap.show else "")
         if not self.follow.hasFocus():  # or it would wipe out what is being typed
             self.follow.setCurrentText(recap.request.follow or _EVERYONE)

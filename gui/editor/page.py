@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...base.errors import StorycutError
 from ...base.times import format_time
 from ..commands import WindowCommands
-from ..controls import LengthControl, SpoilerBox
+from ..controls import LengthControl, SpoilerBox, typed_time
 from ..session import Session
 from ..widgets import Button, Grow, OneLine, Panel, column, enable, label, make_action, row, tooltip
 from ..wording import count
@@ -149,6 +150,7 @@ class EditorPage(QWidget):
                 control.installEventFilter(keys)
         self.length.changed.connect(self._change_length)
         self.spoilers.activated.connect(self._change_spoiler_limit)
+        self.spoilers.typed.connect(self._limit_to_typed_time)
         self.tabs.currentChanged.connect(lambda: self.setFocusProxy(self.tabs.currentWidget()))
         for action in (self.synopsis.edit, self.synopsis.open, self.synopsis.write):
             action.triggered.connect(lambda: self.show_pane(self.synopsis))
@@ -192,13 +194,20 @@ class EditorPage(QWidget):
 
     def _change_spoiler_limit(self) -> None:
         choice = self.spoilers.currentData()
-        if choice != SpoilerBox.AT_SET_TIME:
-            playhead = self.controller.player.frame_span[0]
-            self.controller.set_request(
-                "Change Spoiler Limit",
-                until_time=playhead if choice == SpoilerBox.AT_PLAYHEAD else None,
-                until_turning_point=choice if choice > 0 else None,
-            )
+        if choice == SpoilerBox.AT_PLAYHEAD:
+            self.controller.limit_to_playhead()
+        elif choice != SpoilerBox.AT_SET_TIME:
+            self.controller.set_limit(turning_point=choice or None)
+        self.setFocus()  # or the editing keys would be typed into the box
+
+    def _limit_to_typed_time(self, text: str) -> None:
+        try:
+            self.controller.set_limit(typed_time(text))
+        except StorycutError:
+            self.session.said.emit(f"“{text}” is not a time. Write it like 45:00 or 1:10:00.")
+        else:
+            if self.spoilers.hasFocus():
+                self.setFocus()
 
     def _start_over(self) -> None:
         self._timed = None
@@ -229,21 +238,19 @@ class EditorPage(QWidget):
             self.tabs.setCurrentWidget(self.clips if document.timed else self.scenes)
             if had_focus:
                 self.setFocus()
-        analyses = [episode.analysis for episode in document.episodes]
-        screenplays = [one.screenplay for one in analyses] or filter(None, [document.screenplay])
-        scenes = sum(len(screenplay.scenes) for screenplay in screenplays)
-        seconds = sum(one.alignment.duration for one in analyses if one.alignment)
+        episodes = document.all_shown
+        scenes = sum(len(one.visible) for one in episodes)
+        seconds = sum(one.alignment.duration for one in episodes if one.alignment)
         self.length.show_request(document.request, scenes or 1, seconds)
         self.length.allow("duration", bool(document.sources.video or document.sources.subtitles))
         self.spoilers.show_request(document.request)
-        for widget in (self._limit, self.spoilers):  # a series has its list of episodes
-            widget.setVisible(not document.is_show)
+        self._limit.setText(f"{episodes[-1].name} up to" if document.is_show else "Up to")
         self.title.setText(document.title)
         self.title.setToolTip(tooltip(*map(str, document.sources.paths)))
-        summary = count(scenes, "scene") if scenes else "Finding the scenes…"
+        summary = count(scenes, "scene") if scenes or document.complete else "Finding the scenes…"
         if document.is_series:
-            summary = count(len(analyses), "episode" if document.is_show else "file")
-        elif recap:
+            summary = count(len(episodes), "episode" if document.is_show else "file")
+        elif recap and scenes:
             summary = f"{len(recap.scenes())} of {summary}"
         if recap and seconds:
             summary += f" · {format_time(recap.seconds)} of {format_time(seconds)}"

@@ -40,6 +40,7 @@ class Player(QObject):
         self.playback = Playback(self)
         self._clips: tuple[Clip, ...] = ()
         self._clip = 0
+        self._limit = math.inf
         self._loaded: Playable | None = None
         self._clock = QElapsedTimer()
         self._rewinder = QTimer(self, interval=_REWIND_STEP_MS)  # Qt cannot play backwards
@@ -72,6 +73,16 @@ class Player(QObject):
             self._load(self.episode, self.position)
             self._stop()
 
+    def set_limit(self, seconds: float) -> None:
+        """Neither show nor play the video from this time on."""
+        self._limit = seconds
+        if self.frame and self._is_hidden(self.frame.start):
+            self.frame = None
+            self.frame_changed.emit()
+        if self._is_hidden(self.position):
+            self.play(0)
+            self.seek(seconds)
+
     def open(self, episode: str) -> None:
         if episode != self.episode:
             self._load(episode, 0.0)
@@ -84,7 +95,7 @@ class Player(QObject):
                 self._enter(self._playable(0)[0])
             else:
                 self.seek(0.0)
-        self.speed = speed if self.video else 0
+        self.speed = speed if self.video and self._limit > 0 else 0
         self.playback.set_speed(max(0, self.speed), self.position)
         self._rewinder.stop()
         if self.speed < 0:
@@ -171,7 +182,10 @@ class Player(QObject):
             self.moved.emit(seconds)
 
     def _end(self) -> float:
-        return self.duration or self.playback.duration
+        return min(self.duration or self.playback.duration, self._limit)
+
+    def _is_hidden(self, seconds: float) -> bool:
+        return seconds + TOLERANCE >= self._limit
 
     def _at_end(self) -> bool:
         if self.previewing and self._playable(self._clip + 1):
@@ -195,7 +209,8 @@ class Player(QObject):
     def _show(self, frame: Frame) -> None:
         running = self.speed > 0 and not self.playback.seeking
         clip = self._clips[self._clip] if self.previewing and self.speed > 0 else None
-        if clip is None or clip.start <= frame.start + TOLERANCE < clip.end:
+        is_wanted = clip is None or clip.start <= frame.start + TOLERANCE < clip.end
+        if is_wanted and not self._is_hidden(frame.start):
             self.frame = frame
             self.frame_changed.emit()
             if running:
@@ -203,6 +218,8 @@ class Player(QObject):
                 self.moved.emit(frame.start)
         if clip and running and frame.end + TOLERANCE >= clip.end:
             self._next_clip()
+        elif running and self._is_hidden(frame.end):
+            self._reach_end()
 
     def _next_clip(self) -> None:
         ended = self._clips[self._clip]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...engine.episode import TURNING_POINT_NAMES, Edits
+from ...engine.episode import TURNING_POINT_NAMES, Edits, corrected
 from ...engine.project import editing
 from ...engine.recap import Clip, with_episode
 from ...engine.timing import MARKED, Extra
@@ -55,8 +55,8 @@ class SceneEdits:
         self._decide("Reset Scene", edits)
 
     def move_turning_point(self, number: int, scene: int) -> None:
-        if analysis := self._shown().analysis:
-            points = analysis.story.turning_points
+        if recap := self._session.recap:
+            points = corrected(recap.episode(self._shown().name)).story.turning_points
             edits = editing.move_turning_point(self._shown().edits, points, number, scene)
             self._decide(f"Move {TURNING_POINT_NAMES[number - 1]}", edits)
 
@@ -81,9 +81,10 @@ class SceneEdits:
         """Apply new edits. Pinning or excluding is a hand edit: only that scene's clips move."""
         recap, shown = self._session.recap, self._shown()
         before = before or shown.edits
-        if recap is None or shown.stored is None or edits == before:
+        if recap is None or shown.analysis is None or edits == before:
             return
-        recap = with_episode(recap, replace(shown.stored, edits=before))
+        episode = recap.episode(shown.name)
+        recap = with_episode(recap, replace(episode, edits=before))
         if shown.alignment and (edits.pinned - before.pinned or edits.excluded - before.excluded):
             recap = replace(recap, by_hand=True)
-        self._session.revise(name, recap, episode=replace(shown.stored, edits=edits))
+        self._session.revise(name, recap, episode=replace(episode, edits=edits))

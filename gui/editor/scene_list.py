@@ -118,12 +118,12 @@ class SceneList(QWidget):
             self._controller.shown,
             self._controller.session,
         )
-        scenes = list(range(len(shown.screenplay.scenes))) if shown.screenplay else []
+        scenes = list(shown.visible)
         if self.filter.currentData() == "in":
             scenes = list(shown.scenes)
         elif self.filter.currentData() == "doubtful":
             scenes = [scene for scene in scenes if is_doubtful(shown, scene)]
-        self.view.placeholder = "No scene matches" if shown.screenplay else ""
+        self.view.placeholder = "No scene matches" if shown.visible else ""
         self.view.show_rows(scenes)
         self.view.select_row(scenes.index(controller.scene) if controller.scene in scenes else None)
         series = bool(controller.document and controller.document.is_series)

@@ -11,11 +11,13 @@ from PySide6.QtWidgets import QLineEdit
 
 from ...base.spans import Span
 from ...engine.timing import Match
-from .. import tasks
+from ..document import ShownEpisode
 from ..widgets import Button, Grow, Panel, column, label, row
 from .controller import Controller
 from .script_list import ScriptList
-from .script_rows import fold, script_rows, search_pattern
+from .script_rows import ScriptRow, fold, script_rows, search_pattern
+
+_WAITING = "The lines appear once it is known which come before the spoiler limit."
 
 
 class ScriptPane(Panel):
@@ -81,9 +83,8 @@ class ScriptPane(Panel):
                 self.step(1)
 
         shown, session = self._controller.shown, self._controller.session
-        video, looks = shown.sources.video, shown.alignment.looks if shown.alignment else ()
-        work = (tasks.search_picture, video, self.search.text(), looks, session.preferences.device)
-        session.start("search", session.models, *work, stage="Searching the picture", done=take)
+        video = shown.sources.video
+        session.search_picture(self.search.text(), shown.name, take)
 
     def step(self, direction: int) -> None:
         """Go to the next match or the one before, going on into a series' other episodes."""
@@ -143,8 +144,8 @@ class ScriptPane(Panel):
         self._show_tally()
 
     def _refresh(self) -> None:
-        screenplay, stored = self._controller.shown.screenplay, self._controller.shown.stored
-        times = stored.analysis.alignment if stored else None
+        shown = self._controller.shown
+        screenplay, times = shown.screenplay, shown.found
         # Leave out the scenes' edges: they move as scenes are chosen, and would rebuild the rows.
         timing = times and (
             times.cues,
@@ -152,14 +153,16 @@ class ScriptPane(Panel):
             times.action,
             [scene.lines for scene in times.scenes],
         )
-        if (screenplay, timing) != self._source:
-            self._source, self.view.spoken, self._folded = (screenplay, timing), None, []
-            lines = script_rows(screenplay, times) if screenplay else []
+        if (source := (screenplay, timing, shown.limit)) != self._source:
+            self._source, self.view.spoken, self._folded = source, None, []
+            lines = _rows_of(shown)
             spans = ((line.span, n) for n, line in enumerate(lines) if line.span and not line.extra)
             self._timed = sorted(spans)
             self.view.show_rows(lines)
             self._find()
             self._follow_playhead(self._controller.player.position)
+        is_waiting = self._controller.has_limit and shown.alignment is None
+        self.view.placeholder = _WAITING * is_waiting
         self.view.viewport().update()
 
     def _find(self) -> None:
@@ -187,7 +190,7 @@ class ScriptPane(Panel):
 
     def _open_episode_with(self, pattern: re.Pattern[str], direction: int) -> None:
         for episode in self._controller.other_episodes[::direction]:
-            rows = script_rows(episode.analysis.screenplay, episode.analysis.alignment)
+            rows = _rows_of(episode)
             if any(pattern.search(fold(f"{row.speaker} {row.text}")) for row in rows):
                 self._controller.player.open(episode.name)
                 return
@@ -235,3 +238,10 @@ class ScriptPane(Panel):
         top = self.view.row_box(index).top()
         if not 0.05 < top / max(1, height) < 0.8:
             bar.setValue(bar.value() + top - height // 3)
+
+
+def _rows_of(shown: ShownEpisode) -> list[ScriptRow]:
+    """Make the episode's rows, without the bare headings that hidden scenes would leave."""
+    rows = script_rows(shown.screenplay, shown.found) if shown.screenplay else []
+    visible = set(shown.visible)
+    return [row for row in rows if row.kind != "heading" or row.scene in visible]

@@ -37,7 +37,7 @@ class Stills(QObject):
     def within(self, video: Path, start: float, end: float) -> QPixmap | None:
         """Return a frame near the middle, once fetched. Nudging the edges keeps the same one."""
         middle = (start + end) / 2
-        time = round(middle) if end - start > 2 else round(middle, 1)
+        time = round(middle) if end - start > 2 else max(0.0, min(round(middle, 1), end - 0.1))
         if (video, time) not in self._pictures:
             self._pictures[video, time] = None
             self._wanted.append((video, _SLACK_SECONDS * (end - start > 3 * _SLACK_SECONDS), time))

@@ -121,7 +121,7 @@ class Strip(QWidget):
             return
         shown = lanes.shown
         backdrop = (self._spans, shown.analysis and shown.analysis.story)
-        choice = (backdrop, shown.clips, shown.scenes, shown.extras, shown.edits, shown.limit)
+        choice = (backdrop, shown.clips, shown.scenes, shown.extras, shown.edits)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._layer("backdrop", backdrop, lanes.draw_backdrop))
             painter.drawPixmap(0, 0, self._layer("choice", choice, lanes.draw_choice))

@@ -13,7 +13,7 @@ def scene_spans(shown: ShownEpisode) -> tuple[list[tuple[Span, ...]], float]:
     """Return each scene's spans and the total length. Without times, text lengths stand in."""
     if shown.alignment:
         return [scene.spans for scene in shown.alignment.scenes], shown.alignment.duration
-    scenes = shown.screenplay.scenes if shown.screenplay else ()
+    scenes = shown.screenplay.scenes[: len(shown.visible)] if shown.screenplay else ()
     sizes = (40.0 + sum(len(element.text) for element in scene.elements) for scene in scenes)
     edges = [0.0, *accumulate(sizes)]
     return [(span,) for span in pairwise(edges)], edges[-1]

@@ -42,7 +42,7 @@ class StripPainter:
         places = {
             number: self.axis.x(middle_of(self.spans, scene))
             for number, scene in enumerate(story.turning_points, 1)
-            if 0 <= scene < len(self.spans)  # else it is in another of the film's files
+            if 0 <= scene < len(self.spans)  # else it is hidden, or in another of the film's files
         }
         for before, after in pairwise(sorted(places, key=places.__getitem__)):
             places[after] = max(places[after], places[before] + _FLAG_WIDTH)
@@ -68,7 +68,6 @@ class StripPainter:
         self._draw_scores(painter, self.shown.scenes, translucent(colors().accent, 0.7))
         self._draw_extras(painter)
         self._draw_clips(painter)
-        self._draw_spoiler_limit(painter)
 
     def clip_to_axis(self, painter: QPainter) -> None:
         width = self.axis.right - self.axis.left
@@ -184,15 +183,6 @@ class StripPainter:
                 painter.setFont(bold)
                 painter.setPen(QColor("white"))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-    def _draw_spoiler_limit(self, painter: QPainter) -> None:
-        scene, start = self.shown.limit
-        if self.shown.alignment is None and scene < len(self.spans):
-            start = self.spans[scene][0][0]
-        if start < self.axis.end:
-            box = self.box((start, self.axis.total), (self.lanes.curves[0], self.lanes.clips[1]))
-            painter.fillRect(box, translucent(colors().panel, 0.6))
-            painter.fillRect(box, QBrush(QColor(colors().faint), Qt.BrushStyle.BDiagPattern))
 
 
 def _hills(levels: list[tuple[float, float]]) -> list[list[tuple[float, float]]]:

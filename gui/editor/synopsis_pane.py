@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPlainTextEdit, QStackedWidget, 
 
 from ...base.spans import Span
 from ...engine.documents.synopsis import read_synopsis
+from ...engine.episode import corrected
 from ...engine.pipeline import ask_writer
 from ...engine.synopsis import OtherStory, Synopsis
 from .. import tasks
@@ -35,6 +36,7 @@ from .controller import Controller
 
 _NUMBER_COLUMN = 28
 _HINT = "Paste a plot summary here, or open one. The recap then follows it."
+_HIDDEN = "The spoiler limit hides part of the synopsis. To edit it, set Up to “the end”."
 
 
 class SentenceRows(RowList):
@@ -54,6 +56,8 @@ class SentenceRows(RowList):
             return f"Clip{'s' * (len(clips) > 1)} {numbers}{by_hand}", colors().accent_text
         if self.rows[row].passages:
             return "Not in the recap", colors().muted
+        if not self.rows[row].text:
+            return "Hidden by the spoiler limit", colors().muted
         return "No footage found", colors().warning
 
     def describe(self, row: int) -> list[str]:
@@ -89,6 +93,7 @@ class SynopsisPane(QStackedWidget):
         self._selected_lines = selected_lines
         self._editing = False
         self._draft: Synopsis | None = None
+        self._unseen = ""  # the text of a file, which a spoiler limit keeps out of the box
         self.view = SentenceRows(controller)
         self.text = QPlainTextEdit(placeholderText=_HINT, tabChangesFocus=True)
         self.text.setAccessibleName("Text of the synopsis")
@@ -102,11 +107,18 @@ class SynopsisPane(QStackedWidget):
         self.text.textChanged.connect(self._enable)
         controller.changed.connect(self._refresh)
         controller.session.opened.connect(self._stop_editing)
+        controller.limit_moved.connect(self._follow_limit)
 
     @property
     def synopsis(self) -> Synopsis | None:
         analysis = self._controller.shown.analysis
         return analysis.synopsis if analysis else None
+
+    @property
+    def _whole(self) -> Synopsis | None:
+        """The synopsis with the sentences that are hidden. It must not be shown."""
+        recap = self._controller.recap
+        return recap.episodes[0].analysis.synopsis if recap else None
 
     def _make_actions(self) -> None:
         make = partial(make_action, self)
@@ -154,11 +166,17 @@ class SynopsisPane(QStackedWidget):
     def _edit(self) -> None:
         if self._editing or self.synopsis is None:
             self.text.setFocus()
+        elif self._whole and _texts(self._whole) != _texts(self.synopsis):
+            self._session.said.emit(_HIDDEN)
         else:
-            self._show_text([one.text for one in self.synopsis.sentences])
+            self._show_text(_texts(self.synopsis))
+
+    def _follow_limit(self) -> None:
+        if self._editing and self._controller.has_limit:
+            self._stop_editing()
 
     def _stop_editing(self) -> None:
-        self._editing, self._draft = False, None
+        self._editing, self._draft, self._unseen = False, None, ""
         self._session.forget("synopsis")
         self.text.clear()
         self._say("")
@@ -171,8 +189,9 @@ class SynopsisPane(QStackedWidget):
 
     def open_file(self, path: Path) -> None:
         def take(sentences: Sequence[str]) -> None:
-            self._draft = None
-            self._show_text(sentences)
+            self._draft, is_safe = None, not self._controller.has_limit
+            self._unseen = "" if is_safe else "\n\n".join(sentences)
+            self._show_text(sentences if is_safe else ())
             self._use()
 
         self._start(f"Reading {path.name}", take, tasks.call, read_synopsis, path)
@@ -181,7 +200,7 @@ class SynopsisPane(QStackedWidget):
         def take(events: Synopsis) -> None:
             self._draft = events
             advice = "The writer’s events. Correct them, then Use. Nothing is spoken before that."
-            self._show_text([event.text for event in events.sentences], advice)
+            self._show_text(_texts(events), advice)
 
         def send() -> None:
             work = (ask_writer, self._controller.recap, dialog.writer)
@@ -198,8 +217,10 @@ class SynopsisPane(QStackedWidget):
             self._stop_editing()
             self.view.setFocus()
 
-        work = (self._controller.shown.analysis, self._draft or self.synopsis)
-        text, device = self.text.toPlainText(), self._session.preferences.device
+        if (recap := self._controller.recap) is None:
+            return
+        work = (corrected(recap.episodes[0]), self._draft or self._whole)
+        text, device = self.text.toPlainText() or self._unseen, self._session.preferences.device
         self._start(
             "Matching the synopsis", take, tasks.match_synopsis, text, *work, device, trusted
         )
@@ -255,6 +276,7 @@ class SynopsisPane(QStackedWidget):
         self.setCurrentWidget(self._list if listing else self._editor)
         self.setFocusProxy(self.view if listing else self.text)
         self.view.show_rows(synopsis.sentences if synopsis else ())
+        self.view.placeholder = "Every sentence is past the spoiler limit."
         self.narrate.setChecked(bool(recap and recap.request.narrate))
         self.cancel.setVisible(self._editing)
         self._enable()
@@ -262,7 +284,8 @@ class SynopsisPane(QStackedWidget):
     def _enable(self) -> None:
         document, timed = self._controller.document, self._controller.shown.alignment is not None
         ready = bool(document and document.complete and not document.is_series)
-        pointable = ready and timed and self.view.current is not None
+        at = self.view.current
+        pointable = ready and timed and at is not None and bool(self.view.rows[at].text)
         enable(
             (ready, [self.edit, self.open]),
             (ready and timed, [self.write, self.narrate]),
@@ -270,3 +293,7 @@ class SynopsisPane(QStackedWidget):
             (self.synopsis is not None, [self.remove]),
             (pointable, [*self.repoints, self.repoint]),
         )
+
+
+def _texts(synopsis: Synopsis) -> list[str]:
+    return [one.text for one in synopsis.sentences]

@@ -79,6 +79,8 @@ class Screen(QWidget):
             return "This episode has no video."
         if video is None:
             return "No video yet.\nDrop one here, or use File > Choose Video."
+        if self._controller.shown.playable_until == 0:
+            return "This is past the spoiler limit."
         return self._controller.player.problem if video.exists() else "The video has moved."
 
 

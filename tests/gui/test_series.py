@@ -1,13 +1,11 @@
-"""File > Open Series, on a show whose episodes are parts of the sample."""
+"""File > Catch Me Up, on a show whose episodes are parts of the sample."""
 
 import shutil
 
 import pytest
-from PySide6.QtWidgets import QApplication
 
 from storycut.engine.project import load_project
 from storycut.engine.sources import SAMPLE
-from storycut.gui.dialogs.series import SeriesDialog
 from storycut.media.cue import Cue
 from storycut.media.probe import probe
 from storycut.media.subtitles import read_subtitles
@@ -34,20 +32,16 @@ def library(tmp_path_factory):
     return folder
 
 
-def asked(user):
-    user.wait_for(lambda: isinstance(QApplication.activeModalWidget(), SeriesDialog))
-    return QApplication.activeModalWidget()
-
-
 def test_a_series_is_opened_edited_previewed_saved_and_exported(window, user, library, tmp_path):
-    user.will_reply(library)
-    user.click(window.start.series)
-    dialog = asked(user)
-    assert dialog.chosen_show is None and not dialog.watched.isEnabled()
+    dialog = user.catch_up_on(library)
+    assert dialog.chosen_show.name == "Light" and dialog.go.isEnabled()
+    user.choose(dialog.shows, "Other")
+    assert len(dialog.episodes.rows) == 1
     user.choose(dialog.shows, "Light")
     assert dialog.episodes.model().index(2).data() == "S01E03. video"
     user.click_row(dialog.episodes, 1)
-    user.click(dialog.watched)
+    user.click(dialog.kind.buttons["before"])
+    user.click(dialog.go)
     user.wait()
     page, player = window.editor, window.editor.controller.player
     assert user.recap.request.before == "S01E03" and page.episodes.view.rows == ["S01E01", "S01E02"]
@@ -73,11 +67,11 @@ def test_a_series_is_opened_edited_previewed_saved_and_exported(window, user, li
     locked = [clip for clip in user.recap.clips if clip.locked]
     user.press("Alt+5")
     user.click(page.episodes.watched)
-    dialog = asked(user)
+    dialog = user.asked_how_far()
     assert dialog.episodes.current == 1
     user.click_row(dialog.episodes, 2)
     user.click(dialog.kind.buttons["through"])
-    user.click(dialog.watched)
+    user.click(dialog.go)
     user.wait()
     assert len(player.videos) == 3 and locked and set(locked) <= set(user.recap.clips)
 
@@ -113,7 +107,6 @@ def test_the_batch_puts_a_previously_on_beside_each_episode(window, user, librar
 
 
 def test_a_folder_with_no_episodes_is_explained(user, tmp_path):
-    user.will_reply(tmp_path)
-    user.menu("File", "Open Series")
-    user.wait()
-    assert tmp_path.name in user.messages and user.document is None
+    dialog = user.catch_up_on(tmp_path)
+    assert f"{tmp_path.name}: holds no episodes" in dialog.about.text() and user.document is None
+    dialog.reject()

@@ -79,6 +79,18 @@ class User:
         self.menu("File", "Open")
         self.wait()
 
+    def catch_up_on(self, path):
+        """Chooses a show's folder or a film under Catch Me Up, and returns the dialog."""
+        self.menu("File", "Catch Me Up")
+        dialog = QApplication.activeModalWidget()
+        self.will_reply(path)
+        self.click(dialog.choose_show if path.is_dir() else dialog.choose_film)
+        return self.asked_how_far()
+
+    def asked_how_far(self):
+        self.wait_for(lambda: not self.window.session.busy and not self._replies)
+        return QApplication.activeModalWidget()
+
     def show_with(self, **found):
         """The open recap again, as if these too had been found in its video."""
         episode = self.recap.episode()

@@ -135,10 +135,10 @@ def test_another_passage_is_looked_at_before_it_is_taken(page, user):
     assert page.clips.view.hasFocus()
 
 
-def test_an_edit_past_the_spoiler_limit_is_refused_in_words(page, user):
-    user.choose(page.spoilers, "Major Setback")
+def test_a_clip_cannot_be_dragged_past_the_spoiler_limit(page, user):
+    user.type(page.spoilers.lineEdit(), "0:29\r")
     user.wait()
-    before = user.spans
-    user.find("key 5")
-    user.press("Return")
-    assert user.spans == before and "past the spoiler limit" in user.status
+    user.click_row(page.clips.view, 1)
+    user.drag(page.strip, user.on_strip(29, shift=-2), user.on_strip(29, shift=8))
+    user.press("Alt+Shift+Right")
+    assert user.spans[-1] == (20, 29)

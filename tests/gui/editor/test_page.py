@@ -49,6 +49,16 @@ def test_spoiler_limits(page, user):
     assert user.spans[-1][1] == pytest.approx(19, abs=0.1)
 
 
+def test_a_typed_limit_moves_both_ways_and_a_mistyped_one_stays(page, user):
+    for typed, until, scenes in (("0:20", 20, 2), ("soon", 20, 2), ("0.5", 30, 3), ("0", 0, 0)):
+        user.type(page.spoilers.lineEdit(), f"{typed}\r")
+        assert user.recap.request.until_time == until and len(page.scenes.view.rows) == scenes
+        assert page.spoilers.currentText() == f"0:{until:02}"
+        page.grab()
+    user.choose(page.spoilers, "the end")
+    assert len(page.scenes.view.rows) == 6
+
+
 def test_a_scene_is_placed_by_hand(page, user):
     user.click(page.strip, user.on_strip(22, "ruler"))
     user.wait()
