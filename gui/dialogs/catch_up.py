@@ -14,7 +14,6 @@ from ...base.times import format_time
 from ...engine.library import Show
 from ...engine.library.watched import Watched
 from ...engine.recap import Recap
-from ...engine.sources import by_role
 from ..controls import typed_time
 from ..look.marks import draw_text
 from ..look.theme import colors, resized
@@ -55,8 +54,11 @@ class WatchedRows(RowList):
 
     def describe(self, row: int) -> list[str]:
         episode = self.rows[row]
-        files = "its files are in doubt" if episode.problem else ", ".join(by_role(episode.sources))
-        return [episode.name, files]
+        numbers = " and ".join(map(str, episode.numbers))
+        in_words = f"Season {episode.season}, episode {numbers}" if episode.season else ""
+        lack = "" if episode.sources.video else "no video"
+        flaw = "its files are in doubt" if episode.problem else lack
+        return [episode.name, " · ".join(filter(None, (in_words, flaw)))]
 
     def row_height(self, row: int) -> int:
         return self.fontMetrics().height() + 14
@@ -64,10 +66,10 @@ class WatchedRows(RowList):
     def draw_row(self, painter: QPainter, box: QRectF, row: int) -> None:
         watched = self.current is not None and row <= self.current
         draw_tick(painter, QRectF(box.left() + 8, box.center().y() - 7, 14, 14), watched)
-        (name, files), text = self.describe(row), box.adjusted(TICK_COLUMN, 0, -6, 0)
+        (name, about), text = self.describe(row), box.adjusted(TICK_COLUMN, 0, -6, 0)
         used = draw_text(painter, text, name, resized(self.font(), bold=True), colors().text)
         color = colors().warning if self.rows[row].problem else colors().muted
-        draw_text(painter, text.adjusted(max(used + 14, 80), 0, 0, 0), files, self.font(), color)
+        draw_text(painter, text.adjusted(max(used + 14, 80), 0, 0, 0), about, self.font(), color)
 
 
 class CatchUpDialog(QDialog):

@@ -235,7 +235,8 @@ class EditorPage(QWidget):
             return
         if self._timed != document.timed:  # the scenes show first, and the clips when they come
             self._timed, had_focus = document.timed, self.tabs.currentWidget().hasFocus()
-            self.tabs.setCurrentWidget(self.clips if document.timed else self.scenes)
+            waits = document.request.until_time is not None  # a time limit hides untimed scenes
+            self.tabs.setCurrentWidget(self.clips if document.timed or waits else self.scenes)
             if had_focus:
                 self.setFocus()
         episodes = document.all_shown

@@ -138,6 +138,40 @@ def test_a_show_shows_nothing_past_part_of_an_episode(window, user, lookout, sho
     assert user.recap.request.until_time is None and page.episodes.follow.findText("Zorblat") > 0
 
 
+def test_a_film_in_several_files_hides_the_later_ones(window, user, lookout, tmp_path):
+    first = write_story(tmp_path / "Lamp CD1", 2, 0)
+    write_story(tmp_path / "Lamp CD2", 2, 2, first=2)
+    write_story(tmp_path / "Lamp CD3", 0, 2)
+    page = window.editor
+    with lookout.watching():
+        catch_up(user, first, "0:40")
+        for part in ("Part 3", "Part 2"):
+            page.controller.player.open(part)
+            user.wait()
+            page.setFocus()
+            user.press("Space", "End", "K")
+            user.wait()
+            lookout.look()
+    assert not lookout.found, lookout.words
+    user.press("Home", "Ctrl+Shift+Right")
+    user.wait()
+    user.choose(page.spoilers, "the playhead")
+    user.wait()
+    assert user.recap.request.until_time == pytest.approx(30, abs=0.1)
+
+
+def test_a_search_of_the_picture_stops_at_the_limit(window, user, lookout, film):
+    script = window.editor.script
+    catch_up(user, film, "0:40")
+    for is_limited in (True, False):
+        user.type(script.search, "a bright green screen")
+        user.click(script.look)
+        user.wait()
+        assert (max(sight.time for sight in script.sights) < LIMIT) == is_limited
+        user.choose(window.editor.spoilers, "the end")
+        user.wait()
+
+
 def test_a_limit_hides_what_was_open_and_holds_in_a_project(window, user, lookout, film, tmp_path):
     page = window.editor
     open_whole(user, film)

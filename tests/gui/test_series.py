@@ -38,7 +38,7 @@ def test_a_series_is_opened_edited_previewed_saved_and_exported(window, user, li
     user.choose(dialog.shows, "Other")
     assert len(dialog.episodes.rows) == 1
     user.choose(dialog.shows, "Light")
-    assert dialog.episodes.model().index(2).data() == "S01E03. video"
+    assert dialog.episodes.model().index(2).data() == "S01E03. Season 1, episode 3"
     user.click_row(dialog.episodes, 1)
     user.click(dialog.kind.buttons["before"])
     user.click(dialog.go)
