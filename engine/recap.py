@@ -105,7 +105,7 @@ class HeldClip:
     """A clip of the user's that a spoiler limit hides, kept for when the limit moves on."""
 
     clip: Clip
-    position: int  # its index among the clips, with no limit
+    position: int  # its index among the clips with no limit, or any larger number for the end
     shown: Span | None  # the part before the limit, which still plays
 
 

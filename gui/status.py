@@ -52,6 +52,7 @@ class StatusBar(QStatusBar):
             lane.started.connect(self._poll.start)
             lane.started.connect(self._refresh)
         session.said.connect(self.say)
+        session.opened.connect(lambda: self.say(""))  # it was about the last recap
         self._refresh()
 
     def say(self, text: str) -> None:

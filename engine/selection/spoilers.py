@@ -12,6 +12,7 @@ from .reasons import ADDED_BY_HAND, with_reasons
 from .speech import SLIGHT_OVERLAP
 
 _LONG_STRETCH = 8.0  # seconds
+_AT_THE_END = 1_000_000  # a position past any list of clips
 
 
 def limit_of(recap: Recap, episode: Episode) -> Limit:
@@ -63,13 +64,16 @@ def within_limit(recap: Recap) -> Recap:
     limits = {episode.name: limit_of(recap, episode) for episode in recap.episodes}
     if not recap.held_back and set(limits.values()) == {NO_LIMIT}:
         return recap
-    clips, held = [], []
-    for position, clip in enumerate(with_held_clips(recap)):
-        shown = _before_limit(recap.episode(clip.episode), clip, limits[clip.episode])
-        clips += [shown] if shown else []
+    whole, held = with_held_clips(recap), []
+    parts = [_before_limit(recap.episode(c.episode), c, limits[c.episode]) for c in whole]
+    last_shown = max((n for n, shown in enumerate(parts) if shown), default=0)
+    for number, (clip, shown) in enumerate(zip(whole, parts, strict=True)):
         is_lost = not shown or replace(shown, reason=clip.reason) != clip
         if is_lost and (recap.by_hand or clip.locked):
+            # What ended the recap must end it again, however many clips are added meanwhile.
+            position = _AT_THE_END if number >= last_shown else number
             held.append(HeldClip(clip, position, (shown.start, shown.end) if shown else None))
+    clips = [shown for shown in parts if shown]
     notes = () if recap.by_hand else recap.notes  # they may name scenes that are now hidden
     return replace(recap, clips=with_words(recap, clips), held_back=tuple(held), notes=notes)
 

@@ -89,6 +89,8 @@ class CatchUpDialog(QDialog):
         self.setWindowTitle("Catch Me Up")
         self.begun: BegunFilm | BegunShows | None = None
         self._earlier = earlier
+        self._first_answer = Watched()
+        self._timed_episode = ""  # the one that the time is about
         self.choose_show = Button("A Show…", choose_show, "series")
         self.choose_film = Button("A Film…", choose_film, "film")
         self.choose_show.setToolTip("Choose the folder that holds its episodes.")
@@ -104,7 +106,7 @@ class CatchUpDialog(QDialog):
         self.go = Button("Catch Me Up", self._accept_if_sound, primary=True)
         self._lay_out()
         self.shows.currentIndexChanged.connect(self._list_episodes)
-        self.episodes.picked.connect(self.time.clear)
+        self.episodes.picked.connect(self._follow_episode)
         for signal in (self.episodes.picked, self.kind.chosen, self.time.textChanged):
             signal.connect(self._refresh)
         for signal in (self.episodes.entered, self.episodes.opened):
@@ -218,10 +220,17 @@ class CatchUpDialog(QDialog):
         self.episodes.show_rows(show.episodes)
         last = names.index(watched.episode) if watched.episode in names else 0
         self.episodes.select_row(last)
+        self._first_answer, self._timed_episode = watched, names[last]
         self._show_time(watched.until)
         self._show_parts()
         self._refresh()
         self.episodes.scrollTo(self.episodes.currentIndex(), RowList.ScrollHint.PositionAtCenter)
+
+    def _follow_episode(self) -> None:
+        """Keep a time with its episode: to drop it on a click would give the rest away."""
+        if (name := self._last_episode) != self._timed_episode:
+            self._timed_episode, first = name, self._first_answer
+            self._show_time(first.until if name == first.episode else None)
 
     def _show_time(self, seconds: float | None) -> None:
         self.time.setText("" if seconds is None else format_time(int(seconds)))

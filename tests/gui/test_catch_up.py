@@ -138,6 +138,19 @@ def test_a_show_shows_nothing_past_part_of_an_episode(window, user, lookout, sho
     assert user.recap.request.until_time is None and page.episodes.follow.findText("Zorblat") > 0
 
 
+def test_a_previously_on_shows_nothing_of_the_episode_that_it_reads(user, lookout, tmp_path):
+    write_story(tmp_path / "Lamp S01E01 - Dark", 4, 0)
+    write_story(tmp_path / "Lamp S01E02 - Zorblat Hangs", 0, 4)
+    with lookout.watching():
+        dialog = user.catch_up_on(tmp_path)
+        lookout.look()
+        user.click(dialog.kind.buttons["before"])
+        user.click(dialog.go)
+        user.wait()
+        pry(user, lookout)
+    assert user.recap.request.before == "S01E02" and not lookout.found, lookout.words
+
+
 def test_a_film_in_several_files_hides_the_later_ones(window, user, lookout, tmp_path):
     first = write_story(tmp_path / "Lamp CD1", 2, 0)
     write_story(tmp_path / "Lamp CD2", 2, 2, first=2)
@@ -244,6 +257,10 @@ def test_the_library_says_how_far(window, user, lookout, show, film, tmp_path):
         video.with_suffix(".nfo").write_text(f"<episodedetails>{state}</episodedetails>")
     dialog = user.catch_up_on(folder)
     assert dialog.limits["through"] == "S01E02" and dialog.until == 20
+    assert dialog.go.isEnabled()
+    for row, until in ((1, 20), (0, None), (1, 20)):
+        user.click_row(dialog.episodes, row)
+        assert dialog.until == until
     lookout.look()
     assert not lookout.found
     dialog.reject()

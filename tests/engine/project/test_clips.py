@@ -113,6 +113,19 @@ def test_a_looser_limit_brings_back_the_clips_that_a_tighter_one_hid():
     assert times(choose(revise(choose(limited), Request(duration=10))))[0] == (60, 70)
 
 
+@given(st.floats(0, 125), st.sets(st.integers(0, 20), max_size=3), st.booleans())
+@example(60, {2}, False)
+def test_clips_in_story_order_come_back_in_story_order(limit, locks, add_by_hand):
+    recap = TIMED
+    for index in locks:
+        recap = clips.lock(recap, index % len(recap.clips))
+    recap = choose(revise(choose(recap), Request(duration=60, until_time=limit)))
+    if add_by_hand and limit > 10:
+        recap = clips.add_range(recap, 0, 0.5)
+    back = times(revise(recap, Request(duration=60)))
+    assert back == sorted(back)
+
+
 def test_an_edit_made_under_a_limit_outlasts_it():
     limited = revise(clips.lock(CUT, 1), Request(until_time=14.5))
     back = revise(clips.trim(limited, 0, start=12), Request())
