@@ -51,6 +51,8 @@ class MainWindow(QMainWindow):
         self.files.changed.connect(self._turn_page)
         self._warnings.warned.connect(self.session.noticed)
         commands.caught_up.connect(self._offer_to_play)
+        # Any edit may move the limit, and the offer would then promise too much.
+        self.session.refitted.connect(lambda: self.banners.withdraw("ready"))
         commands.theme_changed.connect(self._apply_theme)
         commands.device_changed.connect(self.status.find_device)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)

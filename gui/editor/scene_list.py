@@ -123,7 +123,7 @@ class SceneList(QWidget):
             scenes = list(shown.scenes)
         elif self.filter.currentData() == "doubtful":
             scenes = [scene for scene in scenes if is_doubtful(shown, scene)]
-        self.view.placeholder = "No scene matches" if shown.visible else ""
+        self.view.placeholder = "No scene matches" if shown.visible else "No scenes so far"
         self.view.show_rows(scenes)
         self.view.select_row(scenes.index(controller.scene) if controller.scene in scenes else None)
         series = bool(controller.document and controller.document.is_series)

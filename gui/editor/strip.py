@@ -118,6 +118,7 @@ class Strip(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (lanes := self._painter()) is None:
+            self._draw_excuse()
             return
         shown = lanes.shown
         backdrop = (self._spans, shown.analysis and shown.analysis.story)
@@ -261,6 +262,14 @@ class Strip(QWidget):
                 draw(painter)
             self._layers[name] = key, layer
         return self._layers[name][1]
+
+    def _draw_excuse(self) -> None:
+        document = self._controller.document
+        is_coming = document is not None and not document.complete
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colors().muted))
+            text = "The story’s shape appears here." if is_coming else "There is nothing to show."
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw_selection(self, painter: QPainter, lanes: StripPainter) -> None:
         controller, bands, clip = self._controller, self.lanes, self._controller.selected

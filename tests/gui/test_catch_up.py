@@ -177,6 +177,7 @@ def test_a_search_of_the_picture_stops_at_the_limit(window, user, lookout, film)
     script = window.editor.script
     catch_up(user, film, "0:40")
     for is_limited in (True, False):
+        assert ("stops where you did" in user.messages) == is_limited
         user.type(script.search, "a bright green screen")
         user.click(script.look)
         user.wait()
