@@ -84,12 +84,13 @@ class ScriptList(RowList):
             small = resized(self.font(), 0.82, bold=True)
             self._draw_text(painter, QPointF(left, top + 2), 9999, line.speaker, small, look.muted)
             top += height
-        played, text_left = self.played(line), left
+        played, text, text_left = self.played(line), line.text, left
         if line.kind == "wordless" and self._controller.shown.sources.video:
             video = self._controller.player.video
             still = self._controller.stills.within(video, *line.span) if video else None
             text_left, width = draw_still(painter, box, left, still, _STILL), 9999
-            top = box.center().y() - height / 2
+            top, room = box.center().y() - height / 2, int(box.right() - text_left) - 4
+            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
         if line.span:
             draw_tick(painter, QRectF(box.left() + 8, top + height / 2 - 7, 14, 14), played)
         if row == self.spoken:
@@ -98,7 +99,7 @@ class ScriptList(RowList):
             )
         color = look.text if line.kind == "dialogue" else look.muted
         color = look.warning if line.extra else look.accent_text if played else color
-        self._draw_text(painter, QPointF(text_left, top), width, line.text, self.font(), color)
+        self._draw_text(painter, QPointF(text_left, top), width, text, self.font(), color)
 
     def _draw_heading(self, painter: QPainter, box: QRectF, line: ScriptRow) -> None:
         analysis = self._controller.shown.analysis
