@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import (
+        Figure,
         Project,
         analyze,
         batch,
         cut,
+        draw,
+        export_scenes,
         open_project,
         search,
         select,
@@ -30,6 +33,7 @@ __all__ = [
     "Cancelled",
     "Clip",
     "Episode",
+    "Figure",
     "FileError",
     "OverwriteError",
     "Progress",
@@ -40,6 +44,8 @@ __all__ = [
     "analyze",
     "batch",
     "cut",
+    "draw",
+    "export_scenes",
     "open_project",
     "search",
     "select",

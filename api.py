@@ -3,24 +3,27 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .base.errors import Cancelled, StorycutError, explain
-from .base.files import check_writable, overwriting
+from .base.files import check_writable, overwriting, write_text
 from .base.progress import SILENT, Progress
 from .base.times import Time, seconds_of
 from .engine import pipeline
 from .engine.episode import Coming, Edits, Episode, Story, story_words
 from .engine.export import FORMATS, export, recap_json
+from .engine.export.drawing import Drawing, to_svg
+from .engine.export.figure import story_figure, write_figure
+from .engine.export.tables import check_scene_table, scenes_csv
 from .engine.models.catalogue import own_weights
 from .engine.narration.writer import Writer
 from .engine.options import Options, read_options
 from .engine.project import clips, editing, load_project, save_project
 from .engine.project.revising import revise
-from .engine.recap import ExportOptions, Recap, Request
+from .engine.recap import ExportOptions, Recap, Request, files_of
 from .engine.screenplay import Screenplay
 from .engine.selection.edges import snap_pinned
 from .engine.sources import Sources, by_role, changed_sources
@@ -34,6 +37,8 @@ if TYPE_CHECKING:  # each call imports its own part, so that none waits for the 
 
 File = str | os.PathLike[str]
 Weights = Mapping[str, File] | None
+Stories = Episode | Recap | Iterable[Episode | Recap]
+_NOTEBOOK_ZOOM = 1.6  # a figure has the size of print, which is small on a screen
 
 
 @contextmanager
@@ -389,6 +394,74 @@ def summarize_series(
         return Project.of(series.summarize_series(chosen, *choices, earlier, notes))
 
 
+@dataclass(frozen=True)
+class Figure:
+    """A figure of the structure of one or more stories. A notebook shows it."""
+
+    _drawing: Drawing = field(repr=False)
+    _sources: Sequence[Path] = field(repr=False)
+
+    @_our_errors()
+    def save(self, path: File, *, overwrite: bool = False) -> tuple[str, ...]:
+        """Write an .svg or a .png file, and return any notes for the user.
+
+        Raises OverwriteError for a file of the user's, unless `overwrite` is set.
+        """
+        with overwriting(overwrite):
+            return write_figure(self._drawing, Path(path), self._sources)
+
+    def _repr_svg_(self) -> str:
+        return to_svg(self._drawing, _NOTEBOOK_ZOOM)
+
+
+@_our_errors()
+def draw(
+    stories: Stories, *, titles: Sequence[str] | None = None, columns: int | None = None
+) -> Figure:
+    """Draw the turning points, scene scores and clips of stories, side by side.
+
+    Args:
+        stories: an Episode or a Project, or several. Each episode gets a panel, and a project's
+            stop at its spoiler limit.
+        titles: one for each story, in place of its own.
+        columns: how many panels stand in a row.
+
+    Raises:
+        StorycutError: there is no scene to draw, or the titles do not match the stories.
+    """
+    recaps = _recaps(stories)
+    return Figure(story_figure(recaps, titles, columns), _files(recaps))
+
+
+def _story_svg(story: Episode | Recap) -> str | None:
+    """Draw the story for a notebook, which shows it as text if there is nothing to draw."""
+    try:
+        return draw(story)._repr_svg_()
+    except StorycutError:
+        return None
+
+
+# Episode cannot define this itself, since the code that draws it imports Episode.
+Episode._repr_svg_ = Project._repr_svg_ = _story_svg  # type: ignore[attr-defined]
+
+
+@_our_errors()
+def export_scenes(stories: Stories, path: File, *, overwrite: bool = False) -> None:
+    """Write a CSV table of every scene, with its characters, times, score and turning points.
+
+    Args:
+        stories: an Episode or a Project, or several. A project's stop at its spoiler limit.
+
+    Raises:
+        FileError: the path does not end in .csv, or cannot be written.
+        OverwriteError: it is a file of the user's, and `overwrite` is not set.
+    """
+    recaps = _recaps(stories)
+    with overwriting(overwrite):
+        check_scene_table(Path(path), _files(recaps))
+        write_text(Path(path), scenes_csv(recaps), _files(recaps))
+
+
 @_our_errors()
 def search(
     video: File, words: str, *, count: int = 10, device: str = "auto", progress: Progress = SILENT
@@ -570,6 +643,18 @@ def batch(
 
 def _sources(*files: File | None) -> Sources:
     return Sources(*(Path(file) if file else None for file in files))
+
+
+def _recaps(stories: Stories) -> list[Recap]:
+    """List the stories as recaps. An episode is one with no clips and no spoiler limit."""
+    listed = list(stories) if isinstance(stories, Iterable) else [stories]
+    if not all(isinstance(story, Episode | Recap) for story in listed):
+        raise StorycutError("give episodes or projects, as `analyze` and `summarize` return them")
+    return [Recap((story,)) if isinstance(story, Episode) else story for story in listed]
+
+
+def _files(recaps: Iterable[Recap]) -> list[Path]:
+    return [path for recap in recaps for path in files_of(recap)]
 
 
 def _paths(weights: Weights) -> dict[str, Path]:

@@ -94,7 +94,7 @@ def summarize(
     if not projects:
         if refit:
             raise click.UsageError("--refit is for a saved project")
-        run_summarize(_sources(files, subtitles, synopsis), skips=skips, **choices)
+        run_summarize(sources_of(files, subtitles, synopsis), skips=skips, **choices)
         return
     analysing = (subtitles, synopsis, *(choices[n] for n in ("writer", "writer_model", "weights")))
     if len(files) > 1 or any(analysing) or choices["model"] != "default":
@@ -141,7 +141,7 @@ def deliver(recap: api.Project, output: Path | None, as_json: bool) -> None:
         print_result("\n".join(_series(recap) if recap.episodes[0].name else _episode(recap)))
 
 
-def _sources(files: Sequence[Path], subtitles: Path | None, synopsis: Path | None) -> Sources:
+def sources_of(files: Sequence[Path], subtitles: Path | None, synopsis: Path | None) -> Sources:
     for folder in (path for path in files if path.is_dir() and not _holds_one_film(path)):
         raise FileError(
             folder,

@@ -20,6 +20,13 @@ TURNING_POINT_NAMES = (
     "Major Setback",
     "Climax",
 )
+TURNING_POINT_MEANINGS = (
+    "Something happens that sets the story going.",
+    "The main goal is set, and the action begins to rise.",
+    "The characters commit to their goal, and cannot turn back.",
+    "Everything falls apart, for a while or for good.",
+    "The main story is resolved.",
+)
 
 
 @dataclass(frozen=True, slots=True)

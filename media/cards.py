@@ -55,6 +55,16 @@ def draw_card(title: str, subtitle: str, size: tuple[int, int], white: int = 240
     return card
 
 
+def draw_line(
+    pen: ImageDraw.ImageDraw, at: tuple[int, int], text: str, size: float, colour: str, left: float
+) -> None:
+    """Draw one line of text on its baseline, with the share `left` of its width left of `at`."""
+    x = at[0] - left * _width(text, size)
+    for run, font in _runs(text, size):
+        pen.text((x, at[1]), run, colour, font, anchor="ls")
+        x += font.getlength(run)
+
+
 def _needs_shaping(character: str) -> bool:
     """Whether this is an Arabic or Hebrew letter, or a vowel sign of an Indian script."""
     right_to_left = unicodedata.bidirectional(character) in ("R", "AL")

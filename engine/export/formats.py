@@ -16,6 +16,7 @@ from ..screenplay import to_fountain
 from ..sources import Sources
 from .cuts import write_timeline, write_video
 from .excerpt import shortened_screenplay
+from .figure import FIGURE_SUFFIXES, story_figure, write_figure
 from .page import recap_page
 from .tables import recap_csv, recap_json
 from .transcript import recap_cues, recap_text
@@ -35,6 +36,8 @@ FORMATS = {
     ".json": "JSON of scenes and clips",
     ".fountain": "Shortened screenplay",
     ".html": "Web page with stills",
+    ".svg": "SVG figure of the story's structure",
+    ".png": "PNG figure of the story's structure",
 }
 TIMELINE_SUFFIXES = tuple(WRITERS)
 _NEED_VIDEO = (*VIDEO_OUTPUT_SUFFIXES, *TIMELINE_SUFFIXES)
@@ -77,6 +80,10 @@ def export(recap: Recap, path: Path, progress: Progress = SILENT) -> tuple[str, 
     progress(f"Writing {path.name}")
     if suffix in TIMELINE_SUFFIXES:
         return (*write_timeline(recap, path, progress), *_unused_options(recap, is_video=False))
+    if suffix in FIGURE_SUFFIXES:
+        figure = story_figure([recap])
+        progress.check()
+        return write_figure(figure, path, recap.paths)
     text = _text(recap, suffix, progress)
     progress.check()
     write_text(path, text, recap.paths)

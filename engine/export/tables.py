@@ -1,18 +1,27 @@
-"""A recap as data: JSON and CSV."""
+"""A recap and its scenes as data: JSON and CSV."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from ...base.errors import FileError
+from ...base.files import check_writable
 from ...base.spreadsheet import to_csv
-from ..episode import TURNING_POINT_NAMES
+from ..episode import TURNING_POINT_NAMES, Story
 from ..recap import Clip, Recap
 from ..selection.reasons import key_line
-from .view import EpisodeView, listed_clips, views_of
+from .view import EpisodeView, all_views, listed_clips, views_of
 
 _COLUMNS = (
     *("scene", "heading", "start", "end", "duration"),
     *("score", "confidence", "turning_points", "key_line"),
     *("text", "reason", "narration", "episode"),
+)
+_SCENE_COLUMNS = (
+    *("title", "episode", "scene", "heading", "characters", "words", "start", "end", "duration"),
+    *("score", "selected", "turning_points"),
+    *(f"p_{name.lower().replace(' ', '_')}" for name in TURNING_POINT_NAMES),
 )
 
 
@@ -24,6 +33,7 @@ def recap_json(recap: Recap) -> dict[str, Any]:
     else:
         (view,) = views_of(recap).values()
         result["scenes"] = [_scene(recap, view, scene) for scene in view.scenes]
+        result["curves"] = view.curves
         if synopsis := first.analysis.synopsis:
             numbers = synopsis.unspoiled(view.limit)
             result["synopsis"] = [
@@ -48,12 +58,47 @@ def recap_csv(recap: Recap) -> str:
                 *(_tidy(time) if recap.clips else "" for time in times),
                 round(story.scores[scene], 4),
                 round(view.placement(scene).confidence, 4) if recap.clips else "",
-                " and ".join(TURNING_POINT_NAMES[n - 1] for n in story.turning_points_at(scene)),
+                _point_names(story, scene),
                 key_line(view.analysis, scene, [clip]),
                 *(clip.text, clip.reason, clip.narration, clip.episode),
             )
         )
     return to_csv([_COLUMNS, *rows])
+
+
+def check_scene_table(path: Path, sources: Iterable[Path]) -> None:
+    """Refuse a path that the table of scenes cannot have, before any work is spent."""
+    check_writable(path, sources)
+    if path.suffix.lower() != ".csv":
+        raise FileError(path, "the table of scenes is saved as .csv")
+
+
+def scenes_csv(recaps: Iterable[Recap]) -> str:
+    """Make a table with a row for each scene of each episode, whether or not it was chosen."""
+    rows = (
+        (recap.title, name, *_scene_row(view, scene, scene in recap.scenes(name)))
+        for recap in recaps
+        for name, view in all_views(recap).items()
+        for scene in view.scenes
+    )
+    return to_csv([_SCENE_COLUMNS, *rows])
+
+
+def _scene_row(view: EpisodeView, index: int, is_selected: bool) -> tuple[object, ...]:
+    scene, story = view.analysis.screenplay.scenes[index], view.analysis.story
+    placement = view.placement(index)
+    edges = [edge for span in placement.spans for edge in span]
+    times = map(_tidy, (min(edges), max(edges), placement.seconds)) if edges else ("", "", "")
+    words = sum(len(element.text.split()) for element in scene.elements)
+    return (
+        *(index, scene.name, "; ".join(scene.speakers), words, *times),
+        *(round(story.scores[index], 4), int(is_selected), _point_names(story, index)),
+        *(round(curve[index], 6) for curve in story.curves),
+    )
+
+
+def _point_names(story: Story, scene: int) -> str:
+    return " and ".join(TURNING_POINT_NAMES[n - 1] for n in story.turning_points_at(scene))
 
 
 def _scene(recap: Recap, view: EpisodeView, scene: int) -> dict[str, Any]:

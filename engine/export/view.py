@@ -24,6 +24,11 @@ class EpisodeView:
     scenes: tuple[int, ...]  # those that are not hidden
     limit: Limit
 
+    @property
+    def curves(self) -> list[list[float]]:
+        """For each turning point, the chance that each of `scenes` is it."""
+        return [[curve[scene] for scene in self.scenes] for curve in self.analysis.story.curves]
+
     def placement(self, scene: int) -> Placement:
         alignment = self.analysis.alignment
         return alignment.scenes[scene] if alignment else Placement()
@@ -69,6 +74,12 @@ def episodes_shown(recap: Recap) -> list[Episode]:
 def views_of(recap: Recap) -> dict[str, EpisodeView]:
     """Return a view of each episode that the recap shows, by the episode's name."""
     return {episode.name: view_of(recap, episode) for episode in episodes_shown(recap)}
+
+
+def all_views(recap: Recap) -> dict[str, EpisodeView]:
+    """Return a view of each episode that has a scene to show, whether or not it has clips."""
+    views = {episode.name: _view(recap, episode) for episode in recap.episodes}
+    return {name: view for name, view in views.items() if view.scenes}
 
 
 def listed_clips(recap: Recap) -> tuple[Clip, ...]:

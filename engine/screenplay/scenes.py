@@ -30,6 +30,11 @@ class Scene:
         """What users call the scene: its heading or label, else its number from 1."""
         return self.heading or self.label or f"Scene {self.index + 1}"
 
+    @property
+    def speakers(self) -> list[str]:
+        """Who speaks in the scene, in the order of their first lines."""
+        return list(dict.fromkeys(e.speaker for e in self.elements if e.speaker))
+
 
 @dataclass(frozen=True, slots=True)
 class Screenplay:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from ...base.spans import Span
 from ...base.times import format_time
-from ...engine.episode import TURNING_POINT_NAMES
+from ...engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
 from ...engine.project.editing import Side
 from ...engine.timing import Extra
 from ..look.theme import colors, resized, translucent
@@ -34,13 +34,6 @@ from .strip_painter import LANE_NAMES, StripPainter
 _GRIP = 5  # pixels on either side of an edge
 _SNAP = 8
 _SIDES: tuple[Side, Side] = ("in", "out")
-_MEANINGS = (
-    "the event that sets the story going",
-    "the main goal is set, and the action begins to rise",
-    "the characters commit to their goal",
-    "everything falls apart",
-    "the main story is resolved",
-)
 Drag = EdgeDrag | FlagDrag
 
 
@@ -85,7 +78,7 @@ class Strip(QWidget):
         if not self._spans or point.x() < self.axis.left - _GRIP:
             return []
         if number := self._flag_at(point):
-            meaning = f"{TURNING_POINT_NAMES[number - 1]}: {_MEANINGS[number - 1]}."
+            meaning = f"{TURNING_POINT_NAMES[number - 1]}: {TURNING_POINT_MEANINGS[number - 1]}"
             return [meaning, "Drag it to another scene to move it."]
         if edge := self._edge_at(point):
             clip = self._controller.clips[edge[0]]
