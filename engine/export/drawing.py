@@ -8,6 +8,7 @@ import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from typing import TYPE_CHECKING, Literal
 
 from ...base.errors import StorycutError
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Point = tuple[float, float]
 _POINTS_AN_INCH = 72
+_GAP = 8.0  # between panels
 _DPI = 600
 _MOST_PIXELS = 40e6  # a long series gets a lower resolution, to fit in memory
 _OVERSAMPLING = 2  # Pillow does not smooth the edges of shapes
@@ -62,14 +64,15 @@ class Drawing:
     @property
     def size(self) -> Point:
         width, height = self.panel_size
-        return width * self.columns, height * math.ceil(len(self.panels) / self.columns)
+        rows = math.ceil(len(self.panels) / self.columns)
+        return (width + _GAP) * self.columns - _GAP, (height + _GAP) * rows - _GAP
 
     def placed(self) -> Iterator[tuple[Point, Sequence[Shape]]]:
         """Yield each panel's top left corner and its shapes."""
         width, height = self.panel_size
         for number, shapes in enumerate(self.panels):
             row, column = divmod(number, self.columns)
-            yield (column * width, row * height), shapes
+            yield (column * (width + _GAP), row * (height + _GAP)), shapes
 
 
 def one_line(text: str) -> str:
@@ -110,8 +113,6 @@ def _element(shape: Shape) -> str:
 
 def to_png(drawing: Drawing) -> tuple[bytes, list[str]]:
     """Return the PNG, and the words that were left out because no installed font draws them."""
-    from io import BytesIO
-
     from PIL import Image
 
     width, height = drawing.size

@@ -22,20 +22,20 @@ from .view import EpisodeView, all_views
 
 FIGURE_SUFFIXES = (".svg", ".png")
 _COLOURS = ("#0072b2", "#009e73", "#e69f00", "#cc79a7", "#d55e00")  # Okabe and Ito's palette
-_INK, _MUTED, _BAR, _RULE = "#1a1a1a", "#555555", "#b4b4b4", "#dcdcdc"
+_INK, _MUTED, _BAR, _RULE = "#1a1a1a", "#555555", "#b4b4b4", "#ebebeb"
 _TITLE, _LABEL, _SMALL = 9.0, 7.0, 6.0  # sizes of type
 # Across a panel, in points: the rows' names, the plot, and the scales.
-_WIDTH, _MARGIN, _LEFT, _RIGHT = 240.0, 3.0, 72.0, 218.0
+_WIDTH, _MARGIN, _LEFT, _RIGHT = 240.0, 4.0, 72.0, 216.0
 # Down a panel: each row's baseline and height.
-_CURVE_BASES, _CURVE_HEIGHT = (53.0, 75.0, 97.0, 119.0, 141.0), 15.0
-_SCORE_BASE, _SCORE_HEIGHT = 181.0, 29.0
-_CLIP_BASE, _CLIP_HEIGHT = 194.0, 7.0
+_CURVE_BASES, _CURVE_HEIGHT = (55.0, 78.0, 101.0, 124.0, 147.0), 16.0
+_SCORE_BASE, _SCORE_HEIGHT = 184.0, 27.0
+_CLIP_BASE, _CLIP_HEIGHT = 196.0, 7.0
 _BELOW_AXIS = 25.0
 _THINNEST = 0.4  # a narrower mark would vanish in print
 _MOST_TICKS = 6
 _SCENE_STEPS = tuple(step * 10**power for power in range(7) for step in (1, 2, 5))
-_TIME_STEPS = (1, 2, 5, 10, 15, 30, *(60 * minutes for minutes in (1, 2, 5, 10, 20, 30, 60, 120)))
-_CHANCE_TOPS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
+_TIME_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 18000, 180000)
+_CHANCE_TOPS = (0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +139,7 @@ def _shapes(panel: _Panel, axis_at: float) -> Iterator[Shape]:
     yield from _scores(panel, axis)
     if panel.clips:
         yield _row_name("Clips", _CLIP_BASE - 1)
-        yield _box(_LEFT, _RIGHT, _CLIP_BASE, _CLIP_HEIGHT, "#eeeeee")
+        yield _box(_LEFT, _RIGHT, _CLIP_BASE, _CLIP_HEIGHT, _RULE)
         yield from (axis.bar(clip, _CLIP_BASE, _CLIP_HEIGHT, _INK) for clip in panel.clips)
 
 
@@ -157,11 +157,13 @@ def _summary(panel: _Panel) -> str:
 
 def _axis(panel: _Panel, axis: _Axis, y: float) -> Iterator[Shape]:
     steps = _TIME_STEPS if panel.is_timed else _SCENE_STEPS
-    step = next((s for s in steps if axis.end / s <= _MOST_TICKS), 3600 * (axis.end // 18000 + 1))
-    unit, name = (60, "Time (min)") if step >= 60 else (1, "Time (s)")
-    unit, name = (unit, name) if panel.is_timed else (1, "Scene")
-    for value in range(0, math.floor(axis.end) + 1, int(step)):
+    step = next((step for step in steps if axis.end / step <= _MOST_TICKS), steps[-1])
+    unit, name = 1, "Scene"
+    if panel.is_timed:
+        unit, name = (60, "Time (min)") if step >= 60 else (1, "Time (s)")
+    for value in range(0, math.floor(axis.end) + 1, step):
         x = axis.x(value)
+        yield Line((x, _CURVE_BASES[0] - _CURVE_HEIGHT), (x, y), _RULE, 0.4)
         yield Line((x, y), (x, y + 2.5), _INK)
         yield Text((x, y + 9.5), str(value // unit), _LABEL, _INK, "middle")
     yield Line((_LEFT, y), (_RIGHT, y), _INK)
@@ -169,44 +171,39 @@ def _axis(panel: _Panel, axis: _Axis, y: float) -> Iterator[Shape]:
 
 
 def _turning_points(panel: _Panel, axis: _Axis) -> Iterator[Shape]:
-    """Draw a row for each turning point. They share one scale, so that they can be compared."""
+    """Draw a row for each turning point, with a pointer at the scene that was chosen for it."""
     view = panel.view
-    highest = max(max(curve) for curve in view.curves)
-    top = next((top for top in _CHANCE_TOPS if top >= highest), 1.0)
-    yield Text((_RIGHT + 19, 31), "Probability", _SMALL, _MUTED, "end")
-    points = view.analysis.story.turning_points
-    rows = zip(TURNING_POINT_NAMES, view.curves, points, _CURVE_BASES, _COLOURS, strict=True)
-    for name, curve, point, base, colour in rows:
-        yield _row_name(name, base - 1)
+    curves, points = view.curves, view.analysis.story.turning_points
+    yield Text((_LEFT, 31), "Probability that a scene is the turning point", _SMALL, _MUTED)
+    rows = zip(TURNING_POINT_NAMES, curves, points, _CURVE_BASES, _COLOURS, strict=True)
+    for name, curve, scene, base, colour in rows:
+        # Without its peak, a curve on a scale of its own would make much of very little.
+        highest = max(curve) if scene in view.scenes else max(map(max, curves))
+        top = next((top for top in _CHANCE_TOPS if top >= highest), 1.0)
+        heights = {n: _CURVE_HEIGHT * p / top for n, p in zip(view.scenes, curve, strict=True)}
+        yield _row_name(name, base - 8)
         yield from _scale(base, _CURVE_HEIGHT, top)
-        heights = [_CURVE_HEIGHT * chance / top for chance in curve]
-        yield from _bars(panel, axis, base, zip(view.scenes, heights, strict=True), colour)
-        if point in view.scenes:
-            yield from _marker(panel, axis, point, base, heights[view.scenes.index(point)])
+        yield from _bars(panel, axis, base, heights.items(), colour)
+        if scene not in view.scenes:
+            continue
+        if not (spans := panel.spans(scene)):
+            yield Text((_MARGIN, base), "not in the video", _SMALL, _MUTED)
+            continue
+        start, end = max(spans, key=lambda span: span[1] - span[0])
+        yield _pointer(axis.x((start + end) / 2), base - heights[scene] - 0.8)
+        yield _pointer(_MARGIN + 2, base - 0.3)
+        where = format_time(start) if panel.is_timed else f"scene {scene}"
+        yield Text((_MARGIN + 6, base), where, _SMALL, _MUTED)
 
 
-def _marker(panel: _Panel, axis: _Axis, scene: int, base: float, height: float) -> Iterator[Shape]:
-    """Point at the scene that is the turning point, and say where it starts."""
-    if not (spans := panel.spans(scene)):
-        where = f"scene {scene}, not in the video"
-        yield Text((_RIGHT - 2, base - _CURVE_HEIGHT), where, _SMALL, _INK, "end")
-        return
-    start, end = max(spans, key=lambda span: span[1] - span[0])
-    x, tip = axis.x((start + end) / 2), base - height - 0.8
-    yield Area([(x, tip), (x - 2, tip - 3.4), (x + 2, tip - 3.4)], _INK)
-    where = format_time(start) if panel.is_timed else str(scene)
-    # The label stands above the row's full height, where no bar can reach it.
-    y = base - _CURVE_HEIGHT - 0.6
-    if x > _RIGHT - 30:
-        yield Text((x - 3.5, y), where, _SMALL, _INK, "end")
-    else:
-        yield Text((x + 3.5, y), where, _SMALL, _INK)
+def _pointer(x: float, tip: float) -> Area:
+    return Area([(x, tip), (x - 2, tip - 3.6), (x + 2, tip - 3.6)], _INK)
 
 
 def _scores(panel: _Panel, axis: _Axis) -> Iterator[Shape]:
     scores = panel.view.analysis.story.scores
     middle = _SCORE_BASE - _SCORE_HEIGHT / 2
-    yield _row_name("Scene score", middle + 2.5)
+    yield _row_name("Scene score", middle - 0.5)
     yield from _scale(_SCORE_BASE, _SCORE_HEIGHT, 1)
     rest = [scene for scene in panel.view.scenes if scene not in panel.chosen]
     chosen = [scene for scene in panel.view.scenes if scene in panel.chosen]
@@ -214,8 +211,8 @@ def _scores(panel: _Panel, axis: _Axis) -> Iterator[Shape]:
         heights = ((scene, _SCORE_HEIGHT * scores[scene]) for scene in scenes)
         yield from _bars(panel, axis, _SCORE_BASE, heights, colour)
     if chosen:
-        yield _box(_MARGIN, _MARGIN + 4, middle + 11, 4, _INK)
-        yield Text((_MARGIN + 6, middle + 11), "in the recap", _SMALL, _MUTED)
+        yield _box(_MARGIN, _MARGIN + 4, middle + 7.5, 4, _INK)
+        yield Text((_MARGIN + 6, middle + 7.5), "in the recap", _SMALL, _MUTED)
 
 
 def _bars(
@@ -233,7 +230,7 @@ def _scale(base: float, height: float, top: float) -> Iterator[Shape]:
     yield Line((x, base), (x, base - height), _MUTED, 0.4)
     for y, value in ((base, 0), (base - height, top)):
         yield Line((x, y), (x + 1.5, y), _MUTED, 0.4)
-        yield Text((x + 3, y + (3.5 if value else 1)), f"{value:g}", _SMALL, _MUTED)
+        yield Text((x + 3, y + (3.2 if value else 1)), f"{value:g}", _SMALL, _MUTED)
 
 
 def _row_name(name: str, y: float) -> Text:

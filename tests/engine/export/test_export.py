@@ -14,6 +14,7 @@ from storycut.base.files import write_text
 from storycut.base.progress import Progress
 from storycut.engine.episode import Episode
 from storycut.engine.export import FORMATS, check_export, export, recap_json
+from storycut.engine.export.figure import FIGURE_SUFFIXES
 from storycut.engine.recap import Clip, ExportOptions, Recap, Request, with_words
 from storycut.engine.screenplay import Element, read_screenplay
 from storycut.engine.sources import Sources
@@ -161,6 +162,8 @@ def test_with_only_a_script_a_format_is_written_or_refused(episode, tmp_path, su
     if suffix in SCRIPT_ONLY:
         export(recap, path)
         assert "INT. ROOM 2 - DAY" in path.read_text(encoding="utf-8")
+    elif suffix in FIGURE_SUFFIXES:
+        assert export(recap, path) == () and path.stat().st_size > 1000
     else:
         with pytest.raises(FileError, match="needs the video"):
             export(recap, path)

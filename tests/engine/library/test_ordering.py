@@ -313,5 +313,5 @@ def test_no_output_has_a_word_from_beyond_the_limit(
     for name in (f"r{suffix}" for suffix in (*FORMATS, ".storycut")):
         notes = project.export(out / name)
         text = f"{notes} {project.all_notes} {(out / name).read_bytes()}"
-        assert title(1, 1) in text
+        assert title(1, 1) in text or name in ("r.svg", "r.png")  # a figure quotes no line
         assert not [word for word in hidden if word.lower() in text.lower()]
