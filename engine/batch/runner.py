@@ -40,7 +40,7 @@ from .settings import Settings, Status
 _Writer = Callable[..., Sequence[str] | None]
 _ITEMS_UNDER_WAY = 3  # one for each worker, and one between them so that neither waits
 _PREVIOUSLY = "-Previously on-featurette"  # Plex and Jellyfin list such a file as an extra
-_NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv", ".txt", ".md")
+_NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv", ".txt", ".md", ".svg", ".png")
 
 
 def run_batch(
