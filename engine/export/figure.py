@@ -177,11 +177,14 @@ def _turning_points(panel: _Panel, axis: _Axis) -> Iterator[Shape]:
     yield Text((_LEFT, 31), "Probability that a scene is the turning point", _SMALL, _MUTED)
     rows = zip(TURNING_POINT_NAMES, curves, points, _CURVE_BASES, _COLOURS, strict=True)
     for name, curve, scene, base, colour in rows:
-        # Without its peak, a curve on a scale of its own would make much of very little.
+        yield _row_name(name, base - 8)
+        if not any(curve):  # a spoiler limit hides it
+            yield Line((_LEFT, base), (_RIGHT, base), _BAR, 0.4)
+            continue
+        # If its peak is in another of a film's files, its own scale would make much of little.
         highest = max(curve) if scene in view.scenes else max(map(max, curves))
         top = next((top for top in _CHANCE_TOPS if top >= highest), 1.0)
         heights = {n: _CURVE_HEIGHT * p / top for n, p in zip(view.scenes, curve, strict=True)}
-        yield _row_name(name, base - 8)
         yield from _scale(base, _CURVE_HEIGHT, top)
         yield from _bars(panel, axis, base, heights.items(), colour)
         if scene not in view.scenes:

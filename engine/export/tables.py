@@ -76,15 +76,17 @@ def check_scene_table(path: Path, sources: Iterable[Path]) -> None:
 def scenes_csv(recaps: Iterable[Recap]) -> str:
     """Make a table with a row for each scene of each episode, whether or not it was chosen."""
     rows = (
-        (recap.title, name, *_scene_row(view, scene, scene in recap.scenes(name)))
+        (recap.title, name, *_scene_row(view, scene, scene in recap.scenes(name), chances))
         for recap in recaps
         for name, view in all_views(recap).items()
-        for scene in view.scenes
+        for scene, *chances in zip(view.scenes, *view.curves, strict=True)
     )
     return to_csv([_SCENE_COLUMNS, *rows])
 
 
-def _scene_row(view: EpisodeView, index: int, is_selected: bool) -> tuple[object, ...]:
+def _scene_row(
+    view: EpisodeView, index: int, is_selected: bool, chances: list[float]
+) -> tuple[object, ...]:
     scene, story = view.analysis.screenplay.scenes[index], view.analysis.story
     placement = view.placement(index)
     edges = [edge for span in placement.spans for edge in span]
@@ -93,7 +95,7 @@ def _scene_row(view: EpisodeView, index: int, is_selected: bool) -> tuple[object
     return (
         *(index, scene.name, "; ".join(scene.speakers), words, *times),
         *(round(story.scores[index], 4), int(is_selected), _point_names(story, index)),
-        *(round(curve[index], 6) for curve in story.curves),
+        *(round(chance, 6) for chance in chances),
     )
 
 

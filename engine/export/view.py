@@ -26,8 +26,9 @@ class EpisodeView:
 
     @property
     def curves(self) -> list[list[float]]:
-        """For each turning point, the chance that each of `scenes` is it."""
-        return [[curve[scene] for scene in self.scenes] for curve in self.analysis.story.curves]
+        """For each turning point, the chance that each of `scenes` is it; 0 if it is hidden."""
+        curves = self.cut_short().story.curves
+        return [[curve[scene] for scene in self.scenes] for curve in curves]
 
     def placement(self, scene: int) -> Placement:
         alignment = self.analysis.alignment
@@ -78,7 +79,7 @@ def views_of(recap: Recap) -> dict[str, EpisodeView]:
 
 def all_views(recap: Recap) -> dict[str, EpisodeView]:
     """Return a view of each episode that has a scene to show, whether or not it has clips."""
-    views = {episode.name: _view(recap, episode) for episode in recap.episodes}
+    views = {episode.name: view_of(recap, episode) for episode in recap.episodes}
     return {name: view for name, view in views.items() if view.scenes}
 
 

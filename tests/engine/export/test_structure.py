@@ -129,6 +129,9 @@ def test_nothing_past_a_spoiler_limit_changes_the_figure_or_the_numbers(tmp_path
     shown = {scene["index"] for scene in before[2]["scenes"]}
     assert 0 < len(shown) < 30 and {len(curve) for curve in before[2]["curves"]} == {len(shown)}
 
+    for point, curve in zip(analysis.story.turning_points, before[2]["curves"], strict=True):
+        assert any(curve) == (point in shown)
+
     def changed(values, new=lambda value: chance.random()):
         return tuple(value if n in shown else new(value) for n, value in enumerate(values))
 
