@@ -38,9 +38,8 @@ class Line:
         directions = map(unicodedata.bidirectional, self.text)
         return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 
-    def draw(self, mask: Image.Image, left: float, baseline: float, ink: int = 255) -> None:
-        """Draw the line on a greyscale image."""
-        pen, runs = ImageDraw.Draw(mask), list(_runs(self))
+    def draw(self, image: Image.Image, left: float, baseline: float, ink: int | str = 255) -> None:
+        pen, runs = ImageDraw.Draw(image), list(_runs(self))
         for run, font in reversed(runs) if self.is_right_to_left else runs:
             pen.text((left, baseline), run, ink, font, anchor="ls")
             left += font.getlength(run)

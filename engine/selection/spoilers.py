@@ -12,6 +12,7 @@ from .reasons import ADDED_BY_HAND, with_reasons
 from .speech import SLIGHT_OVERLAP
 
 _LONG_STRETCH = 8.0  # seconds
+_AT_THE_END = 1_000_000  # a position past any list of clips
 
 
 def limit_of(recap: Recap, episode: Episode) -> Limit:
@@ -26,10 +27,15 @@ def limit_of(recap: Recap, episode: Episode) -> Limit:
     if recap.show and episode.name != recap.episodes[-1].name:
         return NO_LIMIT
     if request.until_time is not None and not recap.show:
-        earlier = takewhile(lambda each: each.name != episode.name, recap.episodes)
-        start = sum(a.duration for each in earlier if (a := each.analysis.alignment))
+        start = start_in_film(recap, episode.name)
         request = replace(request, until_time=max(0.0, request.until_time - start))
     return spoiler_limit(corrected(episode), request)
+
+
+def start_in_film(recap: Recap, name: str) -> float:
+    """The time at which one of a film's files starts, counted from the start of the first."""
+    earlier = takewhile(lambda each: each.name != name, recap.episodes)
+    return sum(a.duration for each in earlier if (a := each.analysis.alignment))
 
 
 def spoiler_limit(analysis: Analysis, request: Request) -> Limit:
@@ -58,14 +64,18 @@ def within_limit(recap: Recap) -> Recap:
     limits = {episode.name: limit_of(recap, episode) for episode in recap.episodes}
     if not recap.held_back and set(limits.values()) == {NO_LIMIT}:
         return recap
-    clips, held = [], []
-    for position, clip in enumerate(with_held_clips(recap)):
-        shown = _before_limit(recap.episode(clip.episode), clip, limits[clip.episode])
-        clips += [shown] if shown else []
+    whole, held = with_held_clips(recap), []
+    parts = [_before_limit(recap.episode(c.episode), c, limits[c.episode]) for c in whole]
+    last_shown = max((n for n, shown in enumerate(parts) if shown), default=0)
+    for number, (clip, shown) in enumerate(zip(whole, parts, strict=True)):
         is_lost = not shown or replace(shown, reason=clip.reason) != clip
         if is_lost and (recap.by_hand or clip.locked):
+            # What ended the recap must end it again, however many clips are added meanwhile.
+            position = _AT_THE_END if number >= last_shown else number
             held.append(HeldClip(clip, position, (shown.start, shown.end) if shown else None))
-    return replace(recap, clips=with_words(recap, clips), held_back=tuple(held))
+    clips = [shown for shown in parts if shown]
+    notes = () if recap.by_hand else recap.notes  # they may name scenes that are now hidden
+    return replace(recap, clips=with_words(recap, clips), held_back=tuple(held), notes=notes)
 
 
 def with_held_clips(recap: Recap) -> list[Clip]:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from ...base.spans import Span
 from ...base.times import format_time
-from ...engine.episode import TURNING_POINT_NAMES
+from ...engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
 from ...engine.project.editing import Side
 from ...engine.timing import Extra
 from ..look.theme import colors, resized, translucent
@@ -34,13 +34,6 @@ from .strip_painter import LANE_NAMES, StripPainter
 _GRIP = 5  # pixels on either side of an edge
 _SNAP = 8
 _SIDES: tuple[Side, Side] = ("in", "out")
-_MEANINGS = (
-    "the event that sets the story going",
-    "the main goal is set, and the action begins to rise",
-    "the characters commit to their goal",
-    "everything falls apart",
-    "the main story is resolved",
-)
 Drag = EdgeDrag | FlagDrag
 
 
@@ -85,7 +78,7 @@ class Strip(QWidget):
         if not self._spans or point.x() < self.axis.left - _GRIP:
             return []
         if number := self._flag_at(point):
-            meaning = f"{TURNING_POINT_NAMES[number - 1]}: {_MEANINGS[number - 1]}."
+            meaning = f"{TURNING_POINT_NAMES[number - 1]}: {TURNING_POINT_MEANINGS[number - 1]}"
             return [meaning, "Drag it to another scene to move it."]
         if edge := self._edge_at(point):
             clip = self._controller.clips[edge[0]]
@@ -118,10 +111,11 @@ class Strip(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (lanes := self._painter()) is None:
+            self._draw_excuse()
             return
         shown = lanes.shown
         backdrop = (self._spans, shown.analysis and shown.analysis.story)
-        choice = (backdrop, shown.clips, shown.scenes, shown.extras, shown.edits, shown.limit)
+        choice = (backdrop, shown.clips, shown.scenes, shown.extras, shown.edits)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._layer("backdrop", backdrop, lanes.draw_backdrop))
             painter.drawPixmap(0, 0, self._layer("choice", choice, lanes.draw_choice))
@@ -261,6 +255,14 @@ class Strip(QWidget):
                 draw(painter)
             self._layers[name] = key, layer
         return self._layers[name][1]
+
+    def _draw_excuse(self) -> None:
+        document = self._controller.document
+        is_coming = document is not None and not document.complete
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colors().muted))
+            text = "The story’s shape appears here." if is_coming else "There is nothing to show."
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw_selection(self, painter: QPainter, lanes: StripPainter) -> None:
         controller, bands, clip = self._controller, self.lanes, self._controller.selected
