@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from storycut import summarize
 from storycut.base.errors import StorycutError
-from storycut.engine.narration import seconds_to_say, voice_overs
+from storycut.engine.narration import seconds_to_say, voice_of, voice_overs
 from storycut.engine.project import clips
 from storycut.engine.project.revising import revise
 from storycut.engine.recap import Clip, Request
@@ -132,8 +132,7 @@ def test_a_sentence_can_be_pointed_at_other_footage():
 
 def test_a_synopsis_in_another_language_is_not_read_in_an_english_voice():
     german = ["Ada kehrt nach zehn Jahren auf ihre Insel zurück, weil ihr Vater gestorben ist."] * 3
-    with pytest.raises(StorycutError, match="only English"):
-        recap_of(story(german), duration=60, narrate=True)
+    assert voice_of(recap_of(story(german), duration=60, narrate=True)).language == "de"
 
 
 @pytest.mark.parametrize("share", [1.0, 0.8])

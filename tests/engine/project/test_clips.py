@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from storycut.base.errors import StorycutError
 from storycut.engine.episode import Episode
+from storycut.engine.narration import seconds_to_say
 from storycut.engine.project import clips, editing
 from storycut.engine.project.carry import carry_over
 from storycut.engine.project.revising import changes, revise
@@ -156,3 +157,19 @@ def test_a_stretch_that_is_skipped_under_a_limit_stays_out_when_it_lifts(limit, 
     assert [c for c in times(back) if c[0] < start + more and start < c[1]] == []
     locked = [{(c.start, c.end) for c in r.clips if c.locked} for r in (back, skipped(edited))]
     assert locked[0] == locked[1]
+
+
+def test_typed_narration_grows_into_silence_before_it_takes_a_line():
+    recap = replace(CUT, clips=(Clip(4, 40.75, 44.35),))
+    (clip,) = clips.set_narration(recap, 0, "word " * 17).clips
+    assert clip.end == pytest.approx(45, abs=0.01) and 38 < clip.start < 40
+    assert clip.text == "Who has key 4?"
+
+
+@given(st.integers(1, 60), st.sampled_from([(40.75, 44.35), (48.5, 50), (0.2, 0.8)]))
+def test_typed_narration_never_grows_a_clip_into_the_middle_of_a_line(words, span):
+    (clip,) = clips.set_narration(replace(CUT, clips=(Clip(4, *span),)), 0, "word " * words).clips
+    assert clip.start <= span[0] and span[1] <= clip.end
+    assert clip.seconds >= seconds_to_say(clip.narration) - 0.02
+    for edge in (clip.start, clip.end):
+        assert not any(cue.start + 0.01 < edge < cue.end - 0.01 for cue in ANALYSIS.alignment.cues)

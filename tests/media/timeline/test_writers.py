@@ -271,3 +271,52 @@ def test_a_truncated_video_gets_no_timeline_past_its_end(name, tmp_path):
         build_timeline("Recap", video, [Shot("A", 1, 2), Shot("B", 9, 10)])
     (event,) = build_timeline("Recap", video, [Shot("A", 1, 2)], handles=10).events
     assert 100 < event.frames < 160
+
+
+@pytest.fixture(scope="module")
+def split(plain):
+    """B's sound starts 10 frames early and ends 5 late, which is all that its bounds allow."""
+    shots = [Shot("A", 0, 1, gain=-6), Shot("B", 2, 2.6, bounds=(0, 2.8), lead=0.4, trail=0.4)]
+    return build_timeline("Recap", plain, [*shots, Shot("C", 3, 4, gain=15)])
+
+
+@pytest.mark.parametrize("suffix", ADAPTERS)
+def test_a_split_edit_moves_only_the_sound_s_cut(split, suffix):
+    def edges(track):
+        ranges = ((clip.range_in_parent(), clip.source_range) for clip in track)
+        return [(r.start_time.value, s.start_time.value, s.duration.value) for r, s in ranges]
+
+    result = read_back(split, suffix)
+    assert edges(result.video_tracks()[0]) == [(0, 0, 25), (25, 50, 15), (40, 75, 25)]
+    assert result.audio_tracks()
+    for track in result.audio_tracks():
+        assert edges(track) == [(0, 0, 15), (15, 40, 30), (45, 80, 20)]
+
+
+def test_fcpxml_has_split_edits_and_gains(split):
+    clips = list(ElementTree.fromstring(WRITERS[".fcpxml"](split)).find(".//spine"))
+    assert [(clip.get("audioStart"), clip.get("audioDuration")) for clip in clips] == [
+        ("0s", "15/25s"),
+        ("40/25s", "30/25s"),
+        ("80/25s", "20/25s"),
+    ]
+    gains = [[each.get("amount") for each in clip.iter("adjust-volume")] for clip in clips]
+    assert gains == [["-6.0dB"], [], ["15.0dB"]]
+
+
+def test_each_format_has_the_gains_as_its_editors_write_them(split):
+    result = read_back(split, ".otio")
+    effects = [clip.effects for clip in result.audio_tracks()[0]]
+    volumes = [[e.metadata["Resolve_OTIO"]["Parameters"][0] for e in own] for own in effects]
+    assert [[volume["Parameter Value"] for volume in own] for own in volumes] == [[-6], [], [15]]
+    assert "* AUDIO LEVEL AT 00:00:03:05 IS 15.00 DB  (REEL AX A2)" in WRITERS[".edl"](split)
+    track = ElementTree.fromstring(WRITERS[".xml"](split)).find("sequence/media/audio/track")
+    levels = [item.findtext("filter/effect/parameter/value") for item in track.iter("clipitem")]
+    assert levels == ["0.50119", None, "3.98107"]
+    assert "at most +12 dB" in timeline_notes(split, ".xml")[0]
+
+
+def test_a_handle_counts_towards_a_split_edit(plain):
+    shots = [Shot("A", 0, 1), Shot("B", 3, 3.6, lead=0.4)]
+    leads = [build_timeline("Recap", plain, shots, h).events[1].lead for h in (0, 0.2, 0.6)]
+    assert leads == [10, 5, 0]
