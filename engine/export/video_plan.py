@@ -54,7 +54,8 @@ def video_plan(recap: Recap, voices: Sequence[VoiceOver] = ()) -> VideoPlan:
 
     pieces: list[Piece] = []
     clips: list[int | None] = []
-    seen, names, edges = set(), scene_names(recap, views), sound_edges(recap)
+    seen, names = set(), scene_names(recap, views)
+    edges, bounds = sound_edges(recap), sound_bounds(recap)
     for index, (clip, cards, points) in enumerate(
         zip(recap.clips, cards_before(recap), turning_points_shown(recap), strict=True)
     ):
@@ -63,7 +64,7 @@ def video_plan(recap: Recap, voices: Sequence[VoiceOver] = ()) -> VideoPlan:
             clip.start,
             clip.end,
             source=sources[clip.episode],
-            bounds=sound_bounds(recap, clip),
+            bounds=bounds[index],
             gain=clip.gain,
             lead=edges[index][0],
             trail=edges[index][1],

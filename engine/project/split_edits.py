@@ -8,18 +8,17 @@ import math
 
 from ...base.spans import Span
 from ..episode import Episode, corrected
-from ..recap import Clip, Recap
+from ..recap import Recap
 from ..selection.cards import cards_after, cards_before
 from ..selection.spoilers import limit_of
+from ..timing import spans_of_extras
 
 _SHARE = 0.45  # of a neighbour's length, so that it keeps some sound between two split edits
 
 
 def sound_room(recap: Recap, index: int) -> tuple[float, float]:
     """The most seconds by which a clip's sound can lead, and trail."""
-    clip, (before, after) = recap.clips[index], _neighbours(recap)[index]
-    earliest, latest = sound_bounds(recap, clip)
-    return min(clip.start - earliest, _SHARE * before), min(latest - clip.end, _SHARE * after)
+    return _rooms(recap)[index]
 
 
 def sound_edges(recap: Recap) -> list[tuple[float, float]]:
@@ -30,10 +29,8 @@ def sound_edges(recap: Recap) -> list[tuple[float, float]]:
     """
     edges = [[0.0, 0.0] for _ in recap.clips]
     meets = meeting(recap)
-    for index, clip in enumerate(recap.clips):
-        if not (clip.sound_lead or clip.sound_trail):
-            continue
-        lead, trail = map(min, (clip.sound_lead, clip.sound_trail), sound_room(recap, index))
+    for index, (clip, room) in enumerate(zip(recap.clips, _rooms(recap), strict=True)):
+        lead, trail = map(min, (clip.sound_lead, clip.sound_trail), room)
         if lead > 0:
             edges[index][0] = lead
             if meets[index]:
@@ -50,13 +47,21 @@ def meeting(recap: Recap) -> list[bool]:
     return [bool(n) and not cards for n, cards in enumerate(cards_before(recap))] + [False]
 
 
-def sound_bounds(recap: Recap, clip: Clip) -> Span:
-    """How far a clip's sound may reach in its video, short of spoilers and of what is not story."""
-    episode = recap.episode(clip.episode)
-    closed = [*hidden_spans(recap, episode), *((each.start, each.end) for each in episode.skips)]
-    earliest = max((end for start, end in closed if start < clip.start), default=0.0)
-    latest = min(start for start, end in closed if end > clip.end)
-    return min(earliest, clip.start), max(latest, clip.end)
+def sound_bounds(recap: Recap) -> list[Span]:
+    """How far each clip's sound may reach, short of spoilers and of what is not the story."""
+    shown = {clip.episode for clip in recap.clips}
+    closed = {
+        episode.name: [*hidden_spans(recap, episode), *spans_of_extras(episode.skips)]
+        for episode in recap.episodes
+        if episode.name in shown
+    }
+    bounds = []
+    for clip in recap.clips:
+        own = closed[clip.episode]
+        earliest = max((end for start, end in own if start < clip.start), default=0.0)
+        latest = min(start for start, end in own if end > clip.end)
+        bounds.append((min(earliest, clip.start), max(latest, clip.end)))
+    return bounds
 
 
 def hidden_spans(recap: Recap, episode: Episode) -> list[Span]:
@@ -67,11 +72,13 @@ def hidden_spans(recap: Recap, episode: Episode) -> list[Span]:
     return [*later, (min(limit.time, alignment.duration), math.inf)]
 
 
-def _neighbours(recap: Recap) -> list[tuple[float, float]]:
-    """For each clip, the length of the clip or the cards before it, and after it."""
+def _rooms(recap: Recap) -> list[tuple[float, float]]:
     cards = [sum(c.seconds for c in each) for each in [*cards_before(recap), cards_after(recap)]]
-    clips = [0.0, *(clip.seconds for clip in recap.clips), 0.0]
-    return [
-        (cards[index] or clips[index], cards[index + 1] or clips[index + 2])
-        for index in range(len(recap.clips))
-    ]
+    lengths = [0.0, *(clip.seconds for clip in recap.clips), 0.0]
+    rooms = []
+    for index, (earliest, latest) in enumerate(sound_bounds(recap)):
+        clip = recap.clips[index]
+        before, after = cards[index] or lengths[index], cards[index + 1] or lengths[index + 2]
+        lead, trail = clip.start - earliest, latest - clip.end
+        rooms.append((min(lead, _SHARE * before), min(trail, _SHARE * after)))
+    return rooms

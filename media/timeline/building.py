@@ -89,9 +89,10 @@ def _frames(shot: Shot, media: Media, truncated: float | None) -> _Kept:
         latest = min(latest, truncated)
     first, stop = frame_at(shot.start), frame_at(shot.end)
     limits = min(first, frame_at(earliest)), max(stop, frame_at(latest))
-    # A split edit is rounded down to whole frames, so it plays nothing that the video would not.
-    lead, trail = (math.floor(seconds * media.rate + 1e-6) for seconds in (shot.lead, shot.trail))
-    sound = max(first - lead, limits[0]), min(stop + trail, limits[1])
+    # A split edit keeps only whole frames, so it plays nothing that the video would not.
+    early = frame_at(max(shot.start - shot.lead, earliest))
+    late = frame_at(min(shot.end + shot.trail, latest) - 0.95 / media.rate)
+    sound = min(first, early), max(stop, late)
     return _Kept(one_line(shot.name), shot.markers, media, first, stop, *limits, shot.gain, sound)
 
 
