@@ -359,7 +359,8 @@ def summarize_series(
     Args:
         folder: the show's folder, a list of its files, or a show that is already listed.
         before: the episode, such as "S02E05", that a "previously on" leads up to.
-        through: the last episode of the story so far. With neither, all are told.
+        through: the last episode of the story so far. With neither, nor `until`, the recap goes
+            as far as the library's .nfo files say that the user has watched, or else to the end.
         show: which show, if the folder holds several.
         earlier: a recap of the same show, whose options, edits and locked clips carry over.
 

@@ -10,7 +10,9 @@ from .. import api
 from ..base.files import check_writable
 from ..engine.export import check_export
 from ..engine.library import Show, list_shows
-from ..engine.options import Options
+from ..engine.options import Options, read_options
+from ..engine.recap import Request
+from ..engine.series import with_library_limit
 from .console import PATH, print_json, print_result, terminal_progress
 from .recap_options import recap_options
 from .summarize import deliver, output_options
@@ -30,8 +32,9 @@ def series(
 ) -> None:
     """Cut one recap from a folder of episodes.
 
-    With neither --before nor --through, it tells the whole folder. Without a length, a
-    "previously on" takes 1:30, and the story so far 0:45 for each episode, from 2:00 to 10:00.
+    With neither --before nor --through, it tells as much as the library's .nfo files say that you
+    have watched, or else the whole folder. Without a length, a "previously on" takes 1:30, and the
+    story so far 0:45 for each episode, from 2:00 to 10:00.
     """
     if how["before"] is not None and how["through"] is not None:
         raise click.UsageError("give only one of --before and --through")
@@ -41,7 +44,9 @@ def series(
     if output:
         show = list_shows(folder).show(how["show"])
         check_writable(output, (path for each in show.episodes for path in each.sources.files()))
-        shown = [each.sources for each in show.reach(how["before"], how["through"]).watched]
+        request, _ = read_options(options, Request(before=how["before"], through=how["through"]))
+        request, _ = with_library_limit(show, request)
+        shown = [each.sources for each in show.reach(request.before, request.through).watched]
         check_export([sources for sources in shown if sources.video] or shown, output)
     recap = api.summarize_series(folder, **how, progress=terminal_progress(), **options)
     deliver(recap, output, as_json)

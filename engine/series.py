@@ -1,10 +1,12 @@
 """Reading a show's episodes for one recap. An episode that cannot be used is named and left out."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..base.errors import FileError
 from ..base.progress import SILENT, Progress
+from ..base.times import format_time
 from ..media.cue import Cue
 from . import pipeline
 from .alignment.transcripts import settle_subtitles
@@ -12,6 +14,7 @@ from .episode import Coming, Episode, story_words
 from .footage.previews import may_end_on_a_preview
 from .library.outputs import is_recap
 from .library.shows import ListedEpisode, Reach, Show
+from .library.watched import watched_in_show
 from .recap import ExportOptions, Recap, Request, with_episode
 from .screenplay import is_screenplay, read_screenplay
 from .selection.spoilers import within_limit
@@ -31,6 +34,7 @@ def summarize_series(
     notes: Sequence[str] = (),
 ) -> Recap:
     """Recap a show. An `earlier` recap's edits and locked clips stay, for unchanged episodes."""
+    request, limited = with_library_limit(show, request)
     reach = show.reach(request.before, request.through)
     timed = [each.sources for each in reach.watched if each.sources.video or each.sources.subtitles]
     sources = [replace(each, synopsis=None) for each in timed]
@@ -51,8 +55,22 @@ def summarize_series(
         problems.append(
             f"{last.name} may end on an unannounced preview. Only the next episode could tell."
         )
-    recap = replace(recap, folder_notes=(*notes, *reach.notes, *problems))
+    recap = replace(recap, folder_notes=(*limited, *notes, *reach.notes, *problems))
     return _select(_with_edits_of(earlier, recap) if earlier else recap, progress.part(0.9, 1))
+
+
+def with_library_limit(show: Show, request: Request) -> tuple[Request, tuple[str, ...]]:
+    """Give a request that has no limit the point that the library has as watched, and a note."""
+    limits = request.before, request.through, request.until_time, request.until_turning_point
+    watched, last = None if limits != (None,) * 4 else watched_in_show(show), show.episodes[-1].name
+    if not watched or (watched.episode, watched.until) == (last, None):
+        return request, ()
+    point = f"{format_time(watched.until)} in" if watched.until else "the end of"
+    note = (
+        f"The recap stops at {point} {watched.episode}, which is as far as the library's .nfo files "
+        f"say that you have watched. For the whole folder, add --through {shlex.quote(last)}."
+    )
+    return replace(request, through=watched.episode, until_time=watched.until), (note,)
 
 
 def read_episode(sources: Sources, model: str, device: str, progress: Progress) -> Episode:

@@ -10,8 +10,9 @@ from ...base.errors import FileError, StorycutError
 from ...base.files import check_readable, is_own_output
 from ...base.progress import SILENT, Progress
 from ..sources import Sources, role_of
-from .identity import Identity, NamedFile, safe_name
+from .identity import Identity, NamedFile, safe_name, show_named
 from .item import Item
+from .nfo import episode_nfo, show_nfo
 from .ordering import has_running_count, listed, place, preference
 from .pairing import files_of, pair
 from .shows import LeftOut, ListedEpisode, Reason, Show, ShowList, notes_on
@@ -36,7 +37,7 @@ def list_shows(folder: Path, progress: Progress = SILENT) -> ShowList:
         f"{safe_name(error.path, folder, is_folder=True)}: {error.cause}"
         for error in library.unreadable
     )
-    shows = _with_loose_files(shows, left_out, folder)
+    shows = _with_titles(_with_loose_files(shows, left_out, folder))
     return ShowList(folder, tuple(shows), tuple(left_out), tuple(unreadable))
 
 
@@ -70,7 +71,7 @@ def show_of_files(paths: Sequence[Path], progress: Progress = SILENT) -> Show:
     if not show.episodes:
         cause = "none of the files has a sure place in a show."
         raise FileError(root, " ".join([cause, *notes_on(show.left_out)]))
-    return show
+    return _with_titles([show])[0]
 
 
 def _items(library: Library, root: Path, progress: Progress) -> dict[Path, tuple[NamedFile, Item]]:
@@ -142,7 +143,54 @@ def _numbered(items: dict[Path, tuple[NamedFile, Item]]) -> tuple[list[NamedFile
             coded = all(code.season and 0 < code.episodes[0] < 40 for code in codes)
             numbered += (replace(f, readings=(f.readings[-1 if coded else 0],)) for f in group)
     placed = {file.path for file in numbered}
+    numbered += _numbered_by_nfo([file for file in files if file.path not in placed], numbered)
+    placed = {file.path for file in numbered}
     return numbered, [file for file in files if file.path not in placed]
+
+
+def _numbered_by_nfo(loose: Sequence[NamedFile], numbered: Sequence[NamedFile]) -> list[NamedFile]:
+    """Place files such as "Pilot.mkv" by their .nfo. They fill gaps, and displace no other file."""
+
+    def home(file: NamedFile) -> Path:
+        return file.show_folder or file.path.absolute().parent
+
+    found = []
+    neighbours = {home(files[0]): files for files in grouped(numbered, home)} if loose else {}
+    for file in loose:
+        nfo = episode_nfo(Sources(**{role_of(file.path): file.path}))
+        if not (nfo and nfo.numbers and nfo.season is not None):
+            continue
+        near, show = neighbours.get(home(file), []), show_named(nfo.show_title)
+        shows = {each.show.title: each.show for each in near}
+        if shows and show.title not in shows and (show.title or len(shows) > 1):
+            continue  # it is not clear whose episode it is
+        show = shows.get(show.title) or next(iter(shows.values()), show)
+        own = Identity(show.title, show.name, show.year, show.country, nfo.season, nfo.numbers)
+        if all(_leaves_room(each.own, own) for each in near if each.show.title == show.title):
+            found.append(replace(file, readings=(replace(own, part=file.own.part),)))
+    return found
+
+
+def _leaves_room(named: Identity, new: Identity) -> bool:
+    """Whether an episode is numbered in the same way as the `new` one, and is another."""
+    is_rival = named.season == new.season and set(named.episodes) & set(new.episodes)
+    return named.season is not None and not (named.date or is_rival)
+
+
+def _with_titles(shows: Sequence[Show]) -> list[Show]:
+    """Name each show as its tvshow.nfo does, unless two would then have one name."""
+    nfos = (show_nfo(show.episodes[0].sources.paths[0]) for show in shows)
+    titles = [(nfo and nfo.title) or show.name for show, nfo in zip(shows, nfos, strict=True)]
+    uses = Counter(
+        name for show, title in zip(shows, titles, strict=True) for name in {show.name, title}
+    )
+    titled = (
+        replace(show, name=title, filed_as=show.name)
+        if title != show.name and uses[title] == 1
+        else show
+        for show, title in zip(shows, titles, strict=True)
+    )
+    return sorted(titled, key=lambda show: show.name.casefold())
 
 
 def _by_show(files: Sequence[NamedFile], root: Path) -> dict[str, list[NamedFile]]:

@@ -149,6 +149,10 @@ def identify(path: Path, root: Path) -> NamedFile:
     return _in_folders(NamedFile(path, own, titled, numbering or _NO_NUMBERS), names)
 
 
+def show_named(name: str) -> Identity:
+    return _episode(Numbering(name))
+
+
 def episode_title(file: NamedFile) -> str:
     """What follows the episode's number, without release tags, in a form for comparing."""
     rest = _untagged(f"Show S01E01 {file.numbering.rest}")

@@ -129,7 +129,8 @@ def _records(text: str, kinds: str) -> Iterator[Nfo]:
 
 def _record(fields: dict[str, str]) -> Nfo:
     def text(name: str) -> str:
-        return _STYLE.sub("", _BREAK.sub("\n\n", html.unescape(fields.get(name, "")))).strip()
+        marked = html.unescape(fields.get(name, "")).replace("\xa0", " ")
+        return _STYLE.sub("", _BREAK.sub("\n\n", marked)).strip()
 
     def line(name: str) -> str:
         return " ".join(text(name).split())

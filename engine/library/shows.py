@@ -103,6 +103,7 @@ class Show:
     episodes: tuple[ListedEpisode, ...]
     left_out: tuple[LeftOut, ...] = ()
     running_count: bool = False  # each season's numbers carry on from the last one's
+    filed_as: str = ""  # its name in its files' names, where `name` is a library's title for it
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -225,8 +226,9 @@ class ShowList:
             cause = "holds no episodes with names such as S01E02."
             raise FileError(self.folder, " ".join([cause, *notes_on(self.left_out)]))
         wanted = (name or "").casefold()
-        fitting = [show for show in self.shows if name and show.name.casefold() == wanted]
-        fitting = fitting or [show for show in self.shows if wanted in show.name.casefold()]
+        known = [(show, (show.name.casefold(), show.filed_as.casefold())) for show in self.shows]
+        fitting = [show for show, names in known if name and wanted in names]
+        fitting = fitting or [show for show, names in known if any(wanted in n for n in names)]
         if len(fitting) == 1:
             return fitting[0]
         names = ", ".join(f"“{show.name}”" for show in fitting or self.shows)

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from storycut.engine.library import list_shows
 from storycut.engine.library.nfo import Nfo, read_nfo
-from tests.engine.library.nfos import DECLARATION, record
+from tests.engine.library.nfos import DECLARATION, record, write_nfo
 
 FIRST = record(title="Ebb", season=1, episode=12, plot="Zoë leaves.", playcount=1)
 SECOND = record(title="Flow", season=1, episode=13, plot="Ben stays.", playcount=0, resume=1500.5)
@@ -31,7 +32,7 @@ def read(tmp_path_factory):
         FIRST.replace("Zoë leaves.", "<![CDATA[<p>[B]Zo&euml;[/B] leaves.</p>]]>"),
         FIRST.replace("Zoë", "Zo&euml;").replace("<title>", "<!-- a remark --><title>"),
         FIRST.replace("<title>", "<actor><title>Dr</title><episode>3</episode></actor><title>"),
-        FIRST.replace("plot>", "outline>"),
+        FIRST.replace("plot>", "outline>").replace("Zoë ", "Zoë\xa0"),
     ],
 )
 def test_one_record_however_it_is_saved(read, content):
@@ -72,3 +73,47 @@ def test_damage_never_raises(read, start, length, noise):
     whole = FIRST.encode()
     found = read(whole[:start] + noise + whole[start + length :])
     assert found is None or isinstance(found, Nfo)
+
+
+def shows_of(folder, files):
+    for name, fields in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(b"video")
+        if fields:
+            write_nfo(folder / name, **fields)
+    return list_shows(folder)
+
+
+def placed(show):
+    return {episode.name: episode.sources.video.stem for episode in show.episodes}
+
+
+def test_a_file_with_no_number_is_placed_by_its_nfo(tmp_path):
+    files = {
+        "Folder/Ebb.mkv": {"season": 1, "episode": 2, "episodenumberend": 3},
+        "Folder/Slack.mkv": {"season": 1, "episode": 1},
+        "Folder/Yule.mkv": {"season": 0, "episode": 1},
+        "Folder/Stray.mkv": None,
+    }
+    show = shows_of(tmp_path, files).show()
+    assert placed(show) == {"S01E01": "Slack", "S01E02-E03": "Ebb"}
+    assert {file.path.stem for file in show.left_out} == {"Yule", "Stray"}
+
+
+def test_an_nfo_fills_a_gap_and_moves_no_named_episode(tmp_path):
+    files = {
+        "Folder/Quay S01E02.mkv": {"season": 1, "episode": 9},
+        "Folder/Pilot.mkv": {"season": 1, "episode": 1},
+        "Folder/Rival.mkv": {"season": 1, "episode": 2},
+        "Folder/Foreign.mkv": {"season": 1, "episode": 3, "showtitle": "Weir"},
+    }
+    assert placed(shows_of(tmp_path, files).show()) == {"S01E01": "Pilot", "S01E02": "Quay S01E02"}
+
+
+def test_a_show_takes_its_title_and_still_answers_to_its_files_name(tmp_path):
+    shows_of(tmp_path, {"A/Season 1/qy S01E01.mkv": None, "B/Weir S01E01.mkv": None})
+    write_nfo(tmp_path / "A/tvshow", "tvshow", title="Quay: Tides &amp; Time")
+    found = list_shows(tmp_path)
+    assert found.show("qy").name == found.show("tides").name == "Quay: Tides & Time"
+    write_nfo(tmp_path / "A/tvshow", "tvshow", title="Weir")
+    assert [show.name for show in list_shows(tmp_path).shows] == ["qy", "Weir"]
