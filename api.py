@@ -599,6 +599,7 @@ def batch(
     *,
     format: str = "mp4",
     previously: bool = False,
+    server: str | None = None,
     model: File = "default",
     weights: Weights = None,
     device: str = "auto",
@@ -615,6 +616,8 @@ def batch(
         output: the folder to write to. What is already there and up to date is kept.
         format: the recaps' extension.
         previously: make each episode's "previously on" instead.
+        server: what will play those. For "kodi", "jellyfin" or "emby" each is a special with an
+            .nfo file. For "plex", as with none, it is an extra of its episode.
         on_status: gets each item's progress and outcome, from other threads.
         running: while this event is clear, no new item starts.
 
@@ -633,13 +636,12 @@ def batch(
     if (suffix := f".{format.lstrip('.').lower()}") not in FORMATS:
         raise StorycutError(f"there is no format {format}; choose {', '.join(FORMATS)}")
     choices = (request, os.fspath(model), device, suffix, how, previously, _paths(weights))
+    settings = Settings(Path(output), *choices, server)
     api = Api(analyze, select, summarize_series, summarize_document, Project.export)
     if isinstance(folder, str | os.PathLike):
         folder = plan_folder(Path(folder), progress)
     with overwriting(overwrite):
-        return run_batch(
-            folder, Settings(Path(output), *choices), api, on_status, progress, running
-        )
+        return run_batch(folder, settings, api, on_status, progress, running)
 
 
 def _sources(*files: File | None) -> Sources:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from .. import api
-from ..engine.batch import Status, report_path
+from ..engine.batch import SERVERS, Status, report_path
 from ..engine.export import FORMATS
 from ..engine.library import Item, plan_folder
 from ..engine.options import Options
@@ -31,6 +31,11 @@ from .recap_options import recap_options
     "--previously",
     is_flag=True,
     help='Make only a "previously on" for each episode: beside it, unless there is -o.',
+)
+@click.option(
+    "--server",
+    type=click.Choice(SERVERS, case_sensitive=False),
+    help="With --previously: what will play them. Default: plex.",
 )
 @click.option(
     "--format",

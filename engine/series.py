@@ -67,8 +67,8 @@ def with_library_limit(show: Show, request: Request) -> tuple[Request, tuple[str
         return request, ()
     point = f"{format_time(watched.until)} in" if watched.until else "the end of"
     note = (
-        f"The recap stops at {point} {watched.episode}, which is as far as the library's .nfo files "
-        f"say that you have watched. For the whole folder, add --through {shlex.quote(last)}."
+        f"The recap stops at {point} {watched.episode}, as far as the library's .nfo files say "
+        f"that you have watched. For the whole folder, add --through {shlex.quote(last)}."
     )
     return replace(request, through=watched.episode, until_time=watched.until), (note,)
 

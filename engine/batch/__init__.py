@@ -3,6 +3,6 @@
 from .jobs import Api
 from .report import REPORT_NAME, report_path
 from .runner import run_batch
-from .settings import Settings, Status
+from .settings import SERVERS, Settings, Status
 
-__all__ = ["REPORT_NAME", "Api", "Settings", "Status", "report_path", "run_batch"]
+__all__ = ["REPORT_NAME", "SERVERS", "Api", "Settings", "Status", "report_path", "run_batch"]

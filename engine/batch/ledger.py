@@ -27,6 +27,10 @@ _FOREIGN = "foreign "
 Digests = Mapping[bytes, str | None]  # by each source's full path
 
 
+class NameTaken(FileError):
+    """An output's only possible name belongs to a file that the batch may not replace."""
+
+
 @dataclass(frozen=True, slots=True)
 class Origin:
     """What an output is made from. `signature` changes with anything that it depends on."""
@@ -67,8 +71,11 @@ class Ledger:
             if "sources" not in outputs.columns_dict:
                 outputs.add_column("sources", bytes)
 
-    def claim(self, name: str, suffix: str, origin: Origin) -> Output:
-        """Choose an output's path, sparing the user's files and the outputs of other sources."""
+    def claim(self, name: str, suffix: str, origin: Origin, numbered: bool = True) -> Output:
+        """Choose an output's path, sparing the user's files and the outputs of other sources.
+
+        If the name is taken, the output is "NAME (2)". Without `numbered`, NameTaken is raised.
+        """
         with _outputs(self.folder) as outputs:
             for copy in itertools.count(1):
                 path = self.folder / f"{name}{f' ({copy})' * (copy > 1)}{suffix}"
@@ -87,6 +94,8 @@ class Ledger:
                         break
                 if _is_vacant(path) or (may_overwrite(path) and not path.is_dir()):
                     break
+                if not numbered:
+                    raise NameTaken(path, "is already there, and is kept; --overwrite replaces it")
             # If the item fails, a file that we were only permitted to replace must not be ours.
             ours = row and now in (row["after"], row["before"]) and _is_from(row, origin, path)
             before = now and (now if ours else f"{_FOREIGN}{now}")
@@ -103,6 +112,22 @@ class Ledger:
             return bool(
                 outputs.count_where("path = ? and after = ?", [self._key(path), stamp(path)])
             )
+
+    def made_from(self, origin: Origin) -> list[Path]:
+        with _outputs(self.folder) as outputs:
+            rows = outputs.rows_where("sources = ?", [_fields(origin)["sources"]])
+            return [self.folder / os.fsdecode(row["path"]) for row in rows]
+
+    def remove(self, path: Path) -> bool:
+        """Delete a file, but only if a batch wrote it and it has not changed since."""
+        now = stamp(path)
+        if not (now and (self.is_unchanged(path) or self._row_elsewhere(path, now))):
+            return False
+        path.unlink()
+        with _outputs(self.folder) as outputs:
+            outputs.delete_where("path = ?", [self._key(path)])
+            outputs.db.conn.commit()
+        return True
 
     def adopt(self, path: Path, origin: Origin) -> None:
         """Enter a file that the batch is known to have written, unless it has an entry."""

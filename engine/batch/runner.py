@@ -17,10 +17,14 @@ from ...base.files import (
     check_folder,
     digest,
     fingerprint,
+    is_own_output,
+    is_replaceable,
     overwriting,
     remove_abandoned_parts,
+    write_text,
 )
 from ...base.progress import Progress
+from ...media.cutting import VIDEO_OUTPUT_SUFFIXES
 from ...media.subtitles import subtitles_beside
 from ..episode import Episode
 from ..footage.repeats import LOOK_BACK
@@ -32,14 +36,15 @@ from ..recap import Recap
 from ..sources import Sources
 from ..worker import Worker
 from . import jobs, upgrade
-from .ledger import Ledger, Origin, Output
+from .ledger import Ledger, NameTaken, Origin, Output
 from .report import REPORT_NAME, report_origin, write_report
 from .seasons import Position, positions
 from .settings import Settings, Status
+from .specials import NAME_ENDING, Special
 
 _Writer = Callable[..., Sequence[str] | None]
 _ITEMS_UNDER_WAY = 3  # one for each worker, and one between them so that neither waits
-_PREVIOUSLY = "-Previously on-featurette"  # Plex and Jellyfin list such a file as an extra
+_PREVIOUSLY = "-Previously on-featurette"  # Plex lists such a file as an extra
 _NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv", ".txt", ".md", ".svg", ".png")
 
 
@@ -63,7 +68,7 @@ def run_batch(
         ledger.prepare()
         if is_ours:
             ledger.adopt(report, report_origin())
-        places = positions(items, Progress(stop=progress.stop))
+        places = positions(items, Progress(stop=progress.stop), settings.makes_specials)
         batch = _Batch(
             settings, api, places, ledger, models, cutter, on_status, progress.stop, running
         )
@@ -122,6 +127,8 @@ class _Batch:
             status = self._make(item, Progress(show, self.stop))
         except Cancelled:
             status = Status(item.name, "cancelled")
+        except NameTaken as error:
+            status = Status(item.name, "skipped", str(error))
         except Exception as error:
             status = Status(item.name, "failed", _naming_the_file(error, item))
         self.on_status(status)
@@ -136,7 +143,40 @@ class _Batch:
         if item.problem:
             raise StorycutError(item.problem)
         origin = self._origin(item)
+        if self.settings.makes_specials:
+            return self._make_special(item, origin, progress)
         outputs = [self.ledger.claim(self._name(item), end, origin) for end in self._suffixes(item)]
+        return self._bring_up_to_date(item, outputs, progress)
+
+    def _make_special(self, item: Item, origin: Origin, progress: Progress) -> Status:
+        """Make the item's "previously on" and its .nfo. A numbered copy would be a duplicate."""
+        if not (special := self.positions[item.name].special):
+            cause = "A special needs its episode's season and number, from its name or its .nfo."
+            return Status(item.name, "skipped", cause)
+        name = _special_name(item, special)
+        output = self.ledger.claim(name, self.settings.suffix, origin, numbered=False)
+        status = self._bring_up_to_date(item, [output], progress)
+        nfo, text = output.path.with_suffix(".nfo"), special.nfo()
+        # A server may have saved its own version, with the play count.
+        if is_replaceable(nfo) and not (nfo.exists() and nfo.read_bytes() == text.encode()):
+            write_text(nfo, text)
+        notes = [status.message, *self._remove_others(item, origin, output.path)]
+        return replace(status, message=" ".join(notes).strip(), outputs=(output.path, nfo))
+
+    def _remove_others(self, item: Item, origin: Origin, special: Path) -> Iterator[str]:
+        """Remove the item's earlier "previously on" files, which a server would list as well."""
+        extra = self._name(item) + _PREVIOUSLY
+        paths = [self.ledger.folder / (extra + suffix) for suffix in VIDEO_OUTPUT_SUFFIXES]
+        paths += (p for p in self.ledger.made_from(origin) if p.stem.endswith(NAME_ENDING))
+        for path in (path for path in paths if path != special and path.exists()):
+            if not self.ledger.remove(path):
+                yield f"{path.name} is kept, since it may be yours. A server may list it too."
+                continue
+            if path.stem != special.stem and is_own_output(nfo := path.with_suffix(".nfo")):
+                nfo.unlink()
+            yield f"It replaces {path.name}."
+
+    def _bring_up_to_date(self, item: Item, outputs: list[Output], progress: Progress) -> Status:
         paths = tuple(output.path for output in outputs)
         if all(output.current for output in outputs):
             return Status(item.name, "unchanged", outputs=paths)
@@ -235,6 +275,12 @@ class _Batch:
             partial(upgrade.old_signature, old_files, None if item.document else settings),
             partial(upgrade.old_sources, name=item.name.rpartition("/")[2]),
         )
+
+
+def _special_name(item: Item, special: Special) -> str:
+    """Name a special beside its episode. Servers do not look inside a disc's folder."""
+    folder, video = PurePosixPath(item.name).parent, item.sources.video
+    return ((folder.parent if video and disc_folder(video) else folder) / special.stem).as_posix()
 
 
 def _digests(sources: Sources) -> list[str | None]:

@@ -7,6 +7,7 @@ from ...base.errors import FileError
 from ...base.progress import Progress
 from ..footage.repeats import LOOK_BACK
 from ..library import Item, ListedEpisode, Show, list_shows
+from .specials import Special, specials_of
 
 _AHEAD = 2  # episodes; a preview quotes the next, and titles are what three have in common
 
@@ -15,6 +16,7 @@ _AHEAD = 2  # episodes; a preview quotes the next, and titles are what three hav
 class Position:
     show: Show
     index: int
+    special: Special | None = None  # its "previously on", for a server that needs one
 
     @property
     def episode(self) -> ListedEpisode:
@@ -28,7 +30,9 @@ class Position:
         return episodes[max(0, at - LOOK_BACK) : at], episodes[after : after + _AHEAD]
 
 
-def positions(items: Sequence[Item], progress: Progress) -> dict[str, Position]:
+def positions(
+    items: Sequence[Item], progress: Progress, with_specials: bool = False
+) -> dict[str, Position]:
     """Map item names to places in their shows, which also list episodes that are not items."""
     videos = {item.sources.video: item for item in items if item.sources.video}
     found: dict[str, Position] = {}
@@ -41,7 +45,10 @@ def positions(items: Sequence[Item], progress: Progress) -> dict[str, Position]:
             own = [videos.get(e.sources.video) if e.sources.video else None for e in show.episodes]
             episodes = map(_as_paired, show.episodes, own)
             show = replace(show, episodes=tuple(episodes))
-            found |= {item.name: Position(show, at) for at, item in enumerate(own) if item}
+            specials = specials_of(show) if with_specials else {}
+            for at, item in enumerate(own):
+                if item:
+                    found[item.name] = Position(show, at, specials.get(show.episodes[at].name))
     return found
 
 

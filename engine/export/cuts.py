@@ -82,7 +82,10 @@ def _soundtrack(options: ExportOptions, voices: tuple[VoiceOver, ...]) -> Soundt
 
 
 def _name(recap: Recap) -> str:
-    return recap.title + RECAP_MARK
+    """Title the file. Players show this, so each of a show's recaps says where it stands."""
+    before, through = recap.request.before, recap.request.through
+    place = f", before {before}" if before else f", through {through}" if through else ""
+    return recap.title + place + RECAP_MARK
 
 
 def _video(view: EpisodeView) -> Path:

@@ -5,12 +5,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from ...engine.batch import SERVERS
 from ...engine.options import options_of
 from ...engine.recap import ExportOptions, Request
 from ...engine.selection.policy import PREVIOUSLY_SECONDS
 from ..controls import LengthControl, ModelBox, SpoilerBox
 from ..preferences import Preferences
-from ..widgets import STRETCH, Button, column, row
+from ..widgets import STRETCH, Button, column, combo, row
 from . import ask
 from .options import OutputOptions
 
@@ -35,17 +36,23 @@ class BatchSettings(QWidget):
             self.model.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.previously = QCheckBox("Only a “previously on” for each episode")
-        self.previously.setToolTip("Plex and Jellyfin list it as an extra of its episode.")
+        self.server = combo("Media server", {name.title(): name for name in SERVERS})
+        self.server.setToolTip(
+            "Plex lists it as an extra of its episode; the others as a special just before it."
+        )
+        self.server.setEnabled(False)
         self.previously.toggled.connect(self._follow_previously)
         fields = self.output.form
         fields.insertRow(0, "Save in", row(self.folder, browse, spacing=2))
         fields.insertRow(1, "&Length", self.length)
         fields.insertRow(2, "&Up to", self.spoilers)
         fields.insertRow(3, "&Model", self.model)
+        fields.insertRow(0, "Play in", self.server)
         self.setLayout(column(self.previously, self.output, STRETCH))
         self.setFixedWidth(self.sizeHint().width())
         order = (
             self.previously,
+            self.server,
             self.folder,
             browse,
             *self.length.unit.buttons.values(),
@@ -67,6 +74,7 @@ class BatchSettings(QWidget):
             "output": ask.typed_path(typed, self._folder),
             "format": self.output.suffix,
             "previously": previously,
+            "server": self.server.currentData() if previously else None,
             "model": self.model.currentData(),
             "device": self._preferences.device,
             **options_of(request, self.output.applied_to(ExportOptions())),
@@ -80,6 +88,7 @@ class BatchSettings(QWidget):
             Request(duration=PREVIOUSLY_SECONDS if wanted else None), 999, None
         )
         self.spoilers.setEnabled(not wanted)
+        self.server.setEnabled(wanted)
 
     def _choose(self) -> None:
         if folder := ask.folder(self, "Output Folder", self._folder):

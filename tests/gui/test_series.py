@@ -103,6 +103,8 @@ def test_the_batch_puts_a_previously_on_beside_each_episode(window, user, librar
     assert dialog.message.text() == "1 done, 1 skipped"
     [made] = tmp_path.glob("*S01E02*Previously on*.mp4")
     assert probe(made).duration <= 10.05
+    dialog.settings.server.setCurrentText("Kodi")
+    assert dialog.settings.value["server"] == "kodi"
     user.click(dialog.cancel)
 
 
