@@ -330,10 +330,8 @@ def summarize(
     The other arguments, the result and the errors are those of `analyze` and `select`.
     """
     request, how = read_options(options)
-    if writer_model and not writer:
-        raise StorycutError("a writer's model needs a writer: give its address too")
+    server = _writer(writer, writer_model)
     parts = pipeline.parts_of(_sources(script, video, subtitles, synopsis), alone=bool(writer))
-    server = Writer(writer, writer_model) if writer else None
     with own_weights(_paths(weights)):
         choices = (request, how, os.fspath(model), device, progress, server)
         return Project.of(pipeline.summarize(parts, *choices, trust_synopsis=trust_synopsis))
@@ -348,6 +346,8 @@ def summarize_series(
     follow: str | None = None,
     show: str | None = None,
     earlier: Recap | None = None,
+    writer: str | None = None,
+    writer_model: str | None = None,
     model: File = "default",
     weights: Weights = None,
     device: str = "auto",
@@ -363,6 +363,8 @@ def summarize_series(
             as far as the library's .nfo files say that the user has watched, or else to the end.
         show: which show, if the folder holds several.
         earlier: a recap of the same show, whose options, edits and locked clips carry over.
+        writer, writer_model: the address and name of a language model that writes each episode's
+            synopsis. Without one, `narrate` speaks their synopsis files or their .nfo plots.
 
     The other arguments are those of `analyze` and `select`.
 
@@ -380,6 +382,7 @@ def summarize_series(
         old.request, before=before, through=through, follow=follow or old.request.follow
     )
     request, how = read_options(options, request, old.options)
+    server = _writer(writer, writer_model)
     notes: Sequence[str] = ()
     if isinstance(folder, Show):
         chosen = folder
@@ -392,7 +395,7 @@ def summarize_series(
         chosen = show_of_files([*map(Path, folder)], progress)
     with own_weights(_paths(weights)):
         choices = (request, how, os.fspath(model), device, progress)
-        return Project.of(series.summarize_series(chosen, *choices, earlier, notes))
+        return Project.of(series.summarize_series(chosen, *choices, earlier, notes, server))
 
 
 @dataclass(frozen=True)
@@ -660,6 +663,12 @@ def _files(recaps: Iterable[Recap]) -> list[Path]:
     return [path for recap in recaps for path in files_of(recap)]
 
 
+def _writer(url: str | None, model: str | None) -> Writer | None:
+    if model and not url:
+        raise StorycutError("a writer's model needs a writer: give its address too")
+    return Writer(url, model) if url else None
+
+
 def _paths(weights: Weights) -> dict[str, Path]:
     return {name: Path(file) for name, file in (weights or {}).items()}
 
@@ -668,5 +677,5 @@ def _check(
     episodes: Sequence[Episode], request: Request, options: ExportOptions, is_series: bool
 ) -> None:
     sources = [replace(episode.analysis.sources, synopsis=None) for episode in episodes]
-    has_synopsis = not is_series and any(episode.analysis.synopsis for episode in episodes)
+    has_synopsis = any(episode.analysis.synopsis for episode in episodes)
     pipeline.check(sources, request, options, is_series=is_series, has_synopsis=has_synopsis)

@@ -1,10 +1,10 @@
-"""Have real Kodi scan a library with our recaps in it, and read back the .nfo files that it exports.
+"""Have real Kodi scan a library with our recaps in it, and read back the .nfo files it exports.
 
     python -m benchmarks.kodi
 
-It needs Linux, the extra `test`, and the Debian packages kodi, xvfb, xauth and libgl1-mesa-dri. Kodi
-gets a new home folder, with updates and network discovery off, and reads local information only. The
-exit status is 1 if it lists an episode twice, or a recap anywhere but just before its own episode.
+It needs Linux, the extra `test`, and the Debian packages kodi, xvfb, xauth and libgl1-mesa-dri.
+Kodi gets a new home folder, with updates and network discovery off, and reads local information
+only. The exit status is 1 if any check fails.
 """
 
 import json
@@ -29,7 +29,7 @@ from tests.engine.series.shows import talking_video
 
 T = TypeVar("T")
 FILES = ((0, 1), (0, 1103), (1, 1), (1, 2), (1, 3), (1, 4, 5), (2, 1), (2, 2))  # season, episodes
-PATIENCE = 120  # seconds
+PATIENCE = 60  # seconds
 SETTINGS = """<settings version="2">
 <setting id="general.addonupdates">2</setting>
 <setting id="services.zeroconf">false</setting>
@@ -44,6 +44,7 @@ class Kodi:
 
     def __init__(self, port: int) -> None:
         self._socket, self._text = socket.create_connection(("127.0.0.1", port), PATIENCE), ""
+        self._unread: list[dict[str, Any]] = []
 
     def call(self, method: str, **params: Any) -> Any:
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
@@ -54,17 +55,21 @@ class Kodi:
         return reply["result"]
 
     def wait_for(self, key: str, value: object) -> Any:
+        """Take the first such message. A notice can arrive before the reply to what caused it."""
+        while not (found := [each for each in self._unread if each.get(key) == value]):
+            self._unread.append(self._receive())
+        self._unread.remove(found[0])
+        return found[0]
+
+    def _receive(self) -> Any:
         while True:
-            try:
+            with suppress(ValueError):
                 message, end = json.JSONDecoder().raw_decode(self._text)
-            except ValueError:
-                if not (more := self._socket.recv(1 << 20)):
-                    raise ConnectionError("Kodi has stopped") from None
-                self._text += more.decode()
-                continue
-            self._text = self._text[end:].lstrip()
-            if message.get(key) == value:
+                self._text = self._text[end:].lstrip()
                 return message
+            if not (more := self._socket.recv(1 << 20)):
+                raise ConnectionError("Kodi has stopped")
+            self._text += more.decode()
 
     def episodes(self, **where: int) -> list[dict[str, Any]]:
         fields = ["title", "season", "episode", "file"]
@@ -130,7 +135,7 @@ def eventually(attempt: Callable[[], T]) -> T:
 
 
 def scan(kodi: Kodi, home: Path, library: Path) -> None:
-    """Scan the folder as TV shows. JSON-RPC cannot say what a folder holds, so the database is told."""
+    """Scan the folder as TV shows. Only the database can be told what a folder holds."""
     (file,) = home.glob(".kodi/userdata/Database/MyVideos*.db")
     with closing(sqlite3.connect(file)) as database, database:
         database.execute(
@@ -175,7 +180,7 @@ def check_listing(kodi: Kodi, shows: dict[str, int], folder: Path) -> dict[str, 
 def watch_and_export(kodi: Kodi, show: int) -> None:
     """Mark two episodes as watched and a third as begun, and have Kodi write its .nfo files."""
     ids = {each["title"]: each["episodeid"] for each in kodi.episodes(tvshowid=show)}
-    seen, begun = {"playcount": 1}, {"resume": {"position": 20.5, "total": 45}}
+    seen, begun = {"playcount": 1}, {"resume": {"position": 20, "total": 45}}
     for title, state in (("S01E01", seen), ("S01E02", seen), ("S01E03", begun)):
         kodi.call("VideoLibrary.SetEpisodeDetails", episodeid=ids[title], **state)
     options = {"overwrite": True, "images": False, "actorthumbs": False}
@@ -197,7 +202,7 @@ def main() -> None:
             checks = check_listing(kodi, shows, show)
             watch_and_export(kodi, shows["Weir"])
         watched = watched_in_show(list_shows(show).show())
-        checks["its .nfo files say where playing stopped"] = watched == Watched("S01E03", 20.5)
+        checks["its .nfo files say where playing stopped"] = watched == Watched("S01E03", 20)
         again = storycut.batch(show, show, previously=True, server="kodi", duration=8)
         states = {status.state for status in again}
         checks["a batch after that makes nothing anew"] = states == {"skipped", "unchanged"}

@@ -15,7 +15,7 @@ from ..engine.recap import Request
 from ..engine.series import with_library_limit
 from .console import PATH, print_json, print_result, terminal_progress
 from .recap_options import recap_options
-from .summarize import deliver, output_options
+from .summarize import deliver, output_options, writer_options
 
 
 @click.command()
@@ -25,6 +25,7 @@ from .summarize import deliver, output_options
 @click.option("--follow", metavar="NAME", help="Keep to this character's thread.")
 @click.option("--show", metavar="NAME", help="Which show, if the folder holds several.")
 @click.option("--dry-run", is_flag=True, help="Print each file's place, or why it has none.")
+@writer_options
 @output_options
 @recap_options
 def series(
@@ -34,7 +35,8 @@ def series(
 
     With neither --before nor --through, it tells as much as the library's .nfo files say that you
     have watched, or else the whole folder. Without a length, a "previously on" takes 1:30, and the
-    story so far 0:45 for each episode, from 2:00 to 10:00.
+    story so far 0:45 for each episode, from 2:00 to 10:00. --narrate speaks the episodes'
+    synopsis files, the plots in their .nfo files, or what a writer makes of each.
     """
     if how["before"] is not None and how["through"] is not None:
         raise click.UsageError("give only one of --before and --through")

@@ -43,23 +43,26 @@ def output_options(command: Command) -> Command:
     return output(overwrite_option(json_option(command)))
 
 
-def synopsis_options(command: Command) -> Command:
-    """Add --synopsis, --trust-synopsis, --writer and --writer-model."""
-    options = (
-        click.option("--writer-model", metavar="NAME", help="Default: its first local chat model."),
-        click.option(
-            "--writer",
-            metavar="URL",
-            help="Send the dialogue to a language model that you run, and follow its synopsis.",
-        ),
-        click.option(
-            "--trust-synopsis", is_flag=True, help="Use it even if it seems to be of another story."
-        ),
-        click.option("--synopsis", type=PATH, metavar="FILE", help="Follow this plot summary."),
+def writer_options(command: Command) -> Command:
+    """Add --writer and --writer-model."""
+    writer = click.option(
+        "--writer",
+        metavar="URL",
+        help="Send the dialogue to a language model that you run, and follow its synopsis.",
     )
-    for option in options:
-        command = option(command)
-    return command
+    model = click.option(
+        "--writer-model", metavar="NAME", help="Default: its first local chat model."
+    )
+    return writer(model(command))
+
+
+def synopsis_options(command: Command) -> Command:
+    """Add --synopsis, --trust-synopsis, and the writer's options."""
+    file = click.option("--synopsis", type=PATH, metavar="FILE", help="Follow this plot summary.")
+    trust = click.option(
+        "--trust-synopsis", is_flag=True, help="Use it even if it seems to be of another story."
+    )
+    return file(trust(writer_options(command)))
 
 
 @click.command()

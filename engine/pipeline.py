@@ -17,7 +17,7 @@ from ..media.probe import probe_sound
 from ..media.subtitles.beside import subtitles_beside
 from .alignment import locate, scenes_from_video
 from .documents.synopsis import read_synopsis
-from .episode import Analysis, Coming, Episode, Story, corrected, with_alignment
+from .episode import Analysis, Coming, Edits, Episode, Story, corrected, with_alignment
 from .footage.detectors import mark_by_music, mark_by_neighbours, read_footage
 from .footage.previews import without_preview_words
 from .models.lines import score_lines
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from .models.series.text import ShowTexts
 
 _SCENES_SECONDS = 120.0  # the length that a writer is told for a recap of whole scenes
+_EPISODE_SECONDS = 90.0  # and for any recap of a series, so that one reading serves them all
 
 
 def check(
@@ -56,14 +57,15 @@ def check(
     `has_synopsis` says that there is one with no file, such as a writer's.
     """
     is_single = len(episodes) == 1 and not is_series
+    is_in_parts = len(episodes) > 1 and not is_series
     is_timed = all(sources.video or sources.subtitles for sources in episodes)
     has_synopsis = has_synopsis or any(sources.synopsis for sources in episodes)
     refusals = {
         "there is nothing to recap": not episodes,
         NEEDS_TIMES: request.needs_times and not is_timed,
         "each episode of a recap needs its video or its subtitles": not (is_timed or is_single),
-        "narration is for a recap of one film or episode": request.narrate and not is_single,
-        "a synopsis or a writer is for a recap of one file": has_synopsis and not is_single,
+        "narration is not for a film in several files": request.narrate and is_in_parts,
+        "a synopsis or a writer is for a recap of one file": has_synopsis and is_in_parts,
         "narration needs a synopsis or a writer": request.narrate and not has_synopsis,
         "narration needs the video or its subtitles": request.narrate and not is_timed,
         "a series has no turning points to name on cards": options.turning_point_cards
@@ -210,7 +212,10 @@ def summarize(
     trust_synopsis: bool = False,
 ) -> Recap:
     """Make the recap of one film or episode, which may come in several files."""
-    check(parts, request, options, has_synopsis=bool(writer))
+    from .narration.synopses import film_plot, with_plot
+
+    plot = "" if writer else film_plot(parts, request)
+    check(parts, request, options, has_synopsis=bool(writer or plot))
     if writer and parts[0].synopsis:
         raise StorycutError("give a synopsis or a writer, not both")
     with unchanged(path for sources in parts for path in sources.paths):
@@ -218,6 +223,8 @@ def summarize(
             analyze(sources, model, device, progress, trust_synopsis=trust_synopsis)
             for sources in parts
         ]
+        if plot:
+            episodes = [with_plot(episodes[0], plot, device, progress)]
         recap = start_recap(episodes, request, options, device=device, progress=progress)
         if writer:
             episode = recap.episodes[0]
@@ -272,13 +279,19 @@ def refresh(recap: Recap, device: str = "auto", progress: Progress = SILENT) -> 
     return recap
 
 
-def ask_writer(recap: Recap, writer: Writer, progress: Progress = SILENT) -> Synopsis:
-    """Have the user's language model write a synopsis, from the words before the spoiler limit."""
-    whole = Episode(corrected(recap.episodes[0]))  # no edits, so excluded scenes are read too
+def ask_writer(
+    recap: Recap, writer: Writer, progress: Progress = SILENT, name: str = ""
+) -> Synopsis:
+    """Have the user's language model write a synopsis, from the words before the spoiler limit.
+
+    In a series, `name` is the episode's.
+    """
+    episode = recap.episode(name) if name else recap.episodes[0]
+    whole = replace(episode, analysis=corrected(episode), edits=Edits())  # excluded scenes too
     if (alignment := whole.analysis.alignment) is None:
         raise StorycutError("a writer needs the video or its subtitles")
-    footage, seconds = pool_of(recap, whole).open_spans(), recap.request.duration or _SCENES_SECONDS
-    return write_synopsis(alignment, footage, seconds, writer, progress)
+    seconds = _EPISODE_SECONDS if recap.show else recap.request.duration or _SCENES_SECONDS
+    return write_synopsis(alignment, pool_of(recap, whole).open_spans(), seconds, writer, progress)
 
 
 def _with_found_subtitles(analysis: Analysis) -> Analysis:

@@ -52,6 +52,11 @@ class Request:
         return self.scenes or (None if is_given else DEFAULT_SCENES), self.ratio, self.duration
 
     @property
+    def has_limit(self) -> bool:
+        """Whether it stops within a film or an episode."""
+        return self.until_time is not None or self.until_turning_point is not None
+
+    @property
     def needs_times(self) -> bool:
         return self.duration is not None or self.until_time is not None
 

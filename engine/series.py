@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..base.errors import FileError
+from ..base.errors import FileError, StorycutError
 from ..base.progress import SILENT, Progress
 from ..base.times import format_time
 from ..media.cue import Cue
@@ -15,12 +15,21 @@ from .footage.previews import may_end_on_a_preview
 from .library.outputs import is_recap
 from .library.shows import ListedEpisode, Reach, Show
 from .library.watched import watched_in_show
+from .narration.synopses import episode_plot, with_plot, with_synopsis_file
+from .narration.writer import NoDialogue, Writer
+from .project.revising import with_synopsis_of
 from .recap import ExportOptions, Recap, Request, with_episode
 from .screenplay import is_screenplay, read_screenplay
-from .selection.spoilers import within_limit
+from .selection.spoilers import limit_of, within_limit
 from .sources import Sources
+from .synopsis import Synopsis
+from .timing import NO_LIMIT
 
 _STAGE = "Reading the episodes"
+_NO_SYNOPSIS = (
+    "narration needs a synopsis or a writer: no episode that is seen to its end has a "
+    "NAME.synopsis.txt, or a plot in its .nfo"
+)
 
 
 def summarize_series(
@@ -32,6 +41,7 @@ def summarize_series(
     progress: Progress = SILENT,
     earlier: Recap | None = None,
     notes: Sequence[str] = (),
+    writer: Writer | None = None,
 ) -> Recap:
     """Recap a show. An `earlier` recap's edits and locked clips stay, for unchanged episodes."""
     request, limited = with_library_limit(show, request)
@@ -39,8 +49,11 @@ def summarize_series(
     timed = [each.sources for each in reach.watched if each.sources.video or each.sources.subtitles]
     sources = [replace(each, synopsis=None) for each in timed]
     if sources:
-        pipeline.check(sources, request, options, is_series=True)
-    reading = progress.part(0, 0.9)
+        pipeline.check(sources, request, options, is_series=True, has_synopsis=True)
+    if request.narrate and not (writer or earlier or any(map(_has_synopsis, reach.watched))):
+        raise StorycutError(_NO_SYNOPSIS)
+    read = 0.3 if writer else 0.7 if request.narrate else 0.9  # the share of the time, roughly
+    reading = progress.part(0, read)
     episodes, problems = _read_watched(reach.watched, model, device, reading)
     coming, problem = _read_coming(reach, model, device, _step(reading, 1.0))
     recap = pipeline.start_recap(episodes, request, options, show.name, coming, progress=progress)
@@ -56,13 +69,16 @@ def summarize_series(
             f"{last.name} may end on an unannounced preview. Only the next episode could tell."
         )
     recap = replace(recap, folder_notes=(*limited, *notes, *reach.notes, *problems))
+    if writer or request.narrate:
+        recap = _with_synopses(recap, reach, writer, earlier, device, progress.part(read, 0.9))
     return _select(_with_edits_of(earlier, recap) if earlier else recap, progress.part(0.9, 1))
 
 
 def with_library_limit(show: Show, request: Request) -> tuple[Request, tuple[str, ...]]:
     """Give a request that has no limit the point that the library has as watched, and a note."""
-    limits = request.before, request.through, request.until_time, request.until_turning_point
-    watched, last = None if limits != (None,) * 4 else watched_in_show(show), show.episodes[-1].name
+    if request.has_limit or request.before is not None or request.through is not None:
+        return request, ()
+    watched, last = watched_in_show(show), show.episodes[-1].name
     if not watched or (watched.episode, watched.until) == (last, None):
         return request, ()
     point = f"{format_time(watched.until)} in" if watched.until else "the end of"
@@ -94,10 +110,10 @@ def read_episode(sources: Sources, model: str, device: str, progress: Progress) 
     return replace(episode, analysis=replace(episode.analysis, screenplay=screenplay))
 
 
-def _step(progress: Progress, fraction: float) -> Progress:
+def _step(progress: Progress, fraction: float, stage: str = _STAGE) -> Progress:
     """Show one stage for the whole show, whatever each episode is busy with."""
-    progress(_STAGE, fraction)
-    return replace(progress, listener=lambda *_: progress.listener(_STAGE, fraction))
+    progress(stage, fraction)
+    return replace(progress, listener=lambda *_: progress.listener(stage, fraction))
 
 
 def _read_watched(
@@ -145,17 +161,88 @@ def _story_words(sources: Sources, model: str, device: str, progress: Progress) 
     return story_words(analysis.screenplay, analysis.alignment)
 
 
+def _has_synopsis(listed: ListedEpisode) -> bool:
+    return bool(listed.sources.synopsis or episode_plot(listed))
+
+
+def _with_synopses(
+    recap: Recap,
+    reach: Reach,
+    writer: Writer | None,
+    earlier: Recap | None,
+    device: str,
+    progress: Progress,
+) -> Recap:
+    """Give a synopsis to each episode that may be shown, and note those that get none.
+
+    Previews are removed by now, and the coming episode is not in the recap, so no writer sees them.
+    """
+    listed, notes, untold = {each.name: each for each in reach.watched}, [], []
+    shown = [each for each in recap.episodes if each.analysis.sources.video] or recap.episodes
+    stage = "Waiting for the writer" if writer else "Matching the synopses"
+    for done, episode in enumerate(shown):
+        name, step = episode.name, _step(progress, done / len(shown), stage)
+        try:
+            if writer:
+                told = _with_synopsis(episode, pipeline.ask_writer(recap, writer, step, name))
+            else:
+                is_whole = limit_of(recap, episode) == NO_LIMIT
+                told = _with_own_synopsis(episode, listed[name], is_whole, earlier, device, step)
+        except (FileError, NoDialogue) as error:
+            notes.append(f"{name} is not narrated. {error}")
+        else:
+            recap = with_episode(recap, told)
+            untold += [] if told.analysis.synopsis else [name]
+    if not any(episode.analysis.synopsis for episode in recap.episodes):
+        raise StorycutError(" ".join(notes) or _NO_SYNOPSIS)
+    if untold:
+        notes.append(f"These have no synopsis that is safe to narrate: {', '.join(untold)}.")
+    return replace(recap, folder_notes=(*recap.folder_notes, *notes))
+
+
+def _with_own_synopsis(
+    episode: Episode,
+    listed: ListedEpisode,
+    is_whole: bool,
+    earlier: Recap | None,
+    device: str,
+    progress: Progress,
+) -> Episode:
+    """Use the episode's synopsis file, else what an earlier recap had, else its .nfo's plot.
+
+    A plot is too vague to be cut at a limit, so it serves only an episode that `is_whole`.
+    """
+    if listed.sources.synopsis and not listed.part:
+        return with_synopsis_file(episode, listed.sources.synopsis, device, progress)
+    was = _unchanged_in(earlier, episode) if earlier and is_whole else None
+    if was and was.analysis.synopsis and was.analysis.screenplay == episode.analysis.screenplay:
+        return _with_synopsis(episode, was.analysis.synopsis)
+    plot = episode_plot(listed) if is_whole else ""
+    return with_plot(episode, plot, device, progress) if plot else episode
+
+
+def _with_synopsis(episode: Episode, synopsis: Synopsis) -> Episode:
+    return replace(episode, analysis=replace(episode.analysis, synopsis=synopsis))
+
+
+def _unchanged_in(earlier: Recap, episode: Episode) -> Episode | None:
+    """Find the episode in an earlier recap, if it had the same files. Its synopsis may differ."""
+    apart = {"synopsis": ""}
+    same = (each for each in earlier.episodes if each.digests | apart == episode.digests | apart)
+    return next((each for each in same if each.name == episode.name), None)
+
+
 def _with_edits_of(earlier: Recap, recap: Recap) -> Recap:
     """Copy edits and locked clips from `earlier`, except for episodes that have changed."""
-    old = {episode.name: episode for episode in earlier.episodes}
     kept = set()
     for episode in recap.episodes:
-        if (was := old.get(episode.name)) and was.digests == episode.digests:
+        if was := _unchanged_in(earlier, episode):
             kept.add(episode.name)
             if was.analysis.screenplay.scenes == episode.analysis.screenplay.scenes:
                 recap = with_episode(recap, replace(episode, edits=was.edits))
     clips = within_limit(replace(earlier, request=Request())).clips  # with those that it hid
-    return replace(recap, clips=tuple(c for c in clips if c.locked and c.episode in kept))
+    locked = tuple(clip for clip in clips if clip.locked and clip.episode in kept)
+    return with_synopsis_of(earlier, replace(recap, clips=locked))
 
 
 def _select(recap: Recap, progress: Progress) -> Recap:

@@ -11,6 +11,7 @@ from ..alignment.transcripts import settle_subtitles
 from ..episode import Episode
 from ..library import Item
 from ..models.catalogue import own_weights
+from ..narration.synopses import film_plot, with_plot
 from ..options import options_of
 from ..recap import Recap
 from ..series import read_episode
@@ -48,6 +49,9 @@ def choose_clips(
     options = options_of(settings.request, settings.options)
     with unchanged(path for part in parts for path in part.paths):
         episodes = [api.analyze(**asdict(part), model=settings.model, **how) for part in parts]
+        if plot := film_plot(parts, settings.request):
+            with own_weights(settings.weights):
+                episodes = [with_plot(episodes[0], plot, settings.device, progress)]
         return api.select(episodes, one_film=True, neighbours=neighbours, **how, **options)
 
 

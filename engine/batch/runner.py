@@ -30,6 +30,8 @@ from ..episode import Episode
 from ..footage.repeats import LOOK_BACK
 from ..library import Item
 from ..library.discs import disc_folder
+from ..library.nfo import episode_nfo
+from ..narration.synopses import episode_plot, film_plot
 from ..pipeline import check
 from ..project import PROJECT_SUFFIX
 from ..recap import Recap
@@ -46,6 +48,8 @@ _Writer = Callable[..., Sequence[str] | None]
 _ITEMS_UNDER_WAY = 3  # one for each worker, and one between them so that neither waits
 _PREVIOUSLY = "-Previously on-featurette"  # Plex lists such a file as an extra
 _NEEDS_NO_VIDEO = (".fountain", ".html", ".json", ".csv", ".txt", ".md", ".svg", ".png")
+_NAME_THE_SERVER = "It is named for Plex. For Kodi, Jellyfin or Emby, add --server."
+_IN_SCENES = "A script alone has no running time, so its length is in scenes."
 
 
 def run_batch(
@@ -146,7 +150,10 @@ class _Batch:
         if self.settings.makes_specials:
             return self._make_special(item, origin, progress)
         outputs = [self.ledger.claim(self._name(item), end, origin) for end in self._suffixes(item)]
-        return self._bring_up_to_date(item, outputs, progress)
+        status = self._bring_up_to_date(item, outputs, progress)
+        if self.settings.previously and not self.settings.server and episode_nfo(item.sources):
+            return replace(status, message=f"{status.message} {_NAME_THE_SERVER}".strip())
+        return status
 
     def _make_special(self, item: Item, origin: Origin, progress: Progress) -> Status:
         """Make the item's "previously on" and its .nfo. A numbered copy would be a duplicate."""
@@ -204,6 +211,7 @@ class _Batch:
             return write(outputs[0], self.models, *work)
         recap, export = self._choose(item, progress), self.api.export
         notes = [note for output in outputs for note in write(output, self.cutter, export, recap)]
+        notes += [_IN_SCENES] if _has_no_running_time(item, self.settings) else []
         return (*item.notes, *recap.all_notes, *notes)
 
     def _choose(self, item: Item, progress: Progress) -> Recap:
@@ -212,7 +220,10 @@ class _Batch:
             return self.models.run(
                 jobs.choose_previously, position, settings, api, progress=progress
             )
-        check(item.parts, settings.request, settings.options)
+        if _has_no_running_time(item, settings):
+            settings = replace(settings, request=replace(settings.request, duration=None))
+        plot = film_plot(item.parts, settings.request)
+        check(item.parts, settings.request, settings.options, has_synopsis=bool(plot))
         if position:
             progress("Reading the neighbouring episodes")
         before, after = (
@@ -265,6 +276,10 @@ class _Batch:
                 position = self.positions[item.name]
                 earlier = position.show.episodes[: position.index]
                 contents += [found for each in earlier for found in self._digests(each.sources)]
+                # An .nfo changes with every play, so only its plot counts.
+                contents += map(episode_plot, earlier if settings.request.narrate else ())
+            elif plot := film_plot(item.parts, settings.request):
+                contents.append(plot)
             choices = (settings.request, settings.model, replace(settings.options, music=None))
             signature = cache.key_of(self._weights, choices, contents)
         main = filter(None, (item.document, item.sources.script, video))
@@ -275,6 +290,11 @@ class _Batch:
             partial(upgrade.old_signature, old_files, None if item.document else settings),
             partial(upgrade.old_sources, name=item.name.rpartition("/")[2]),
         )
+
+
+def _has_no_running_time(item: Item, settings: Settings) -> bool:
+    """Whether a duration is asked of a lone script."""
+    return bool(settings.request.duration) and not (item.sources.video or item.sources.subtitles)
 
 
 def _special_name(item: Item, special: Special) -> str:

@@ -69,15 +69,14 @@ def revise(
 
 def with_synopsis_of(old: Recap, new: Recap) -> Recap:
     """Renumber the clips' sentences for `new`'s synopsis. A lost sentence loses its narration."""
-    before, after = (recap.episodes[-1].analysis.synopsis for recap in (old, new))
-    if before is None or before == after:
-        return new
-    now = {sentence.text: n for n, sentence in enumerate(after.sentences if after else ())}
+    before, after = ({e.name: e.analysis.synopsis for e in each.episodes} for each in (old, new))
 
     def renumbered(clip: Clip) -> Clip:
-        if clip.sentence is None:
+        was, now = before.get(clip.episode), after.get(clip.episode)
+        if clip.sentence is None or was is None or was == now:
             return clip
-        sentence = now.get(before.sentences[clip.sentence].text)
+        numbers = {sentence.text: n for n, sentence in enumerate(now.sentences if now else ())}
+        sentence = numbers.get(was.sentences[clip.sentence].text)
         return replace(
             clip, sentence=sentence, narration="" if sentence is None else clip.narration
         )

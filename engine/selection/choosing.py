@@ -6,21 +6,23 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ...base.errors import StorycutError
+from ...base.spans import merge
 from ...base.times import format_time
 from ...media.cutting.model import CARD_SECONDS
 from ..episode import Episode, with_alignment
 from ..narration.voice import check_language
-from ..recap import Clip, Recap, outside, overlap, place_for, spans_of, with_words
+from ..recap import Clip, Recap, Request, outside, overlap, place_for, spans_of, with_words
 from ..timing import cues_in
 from .cards import card_seconds
 from .characters import characters
-from .narration import echoed_lines, narrated_clips
+from .narration import Narratable, echoed_lines, narrated_clips
 from .notes import NEEDS_TIMES, length_notes, scene_notes
 from .pool import Pool, closed_to, pool_of
 from .reasons import with_reasons
 from .scene_map import playing_order
 from .scenes import best_scenes, scene_count
 from .spoilers import within_limit
+from .threads import is_on_thread, with_weighed_synopses
 
 _SHORTEST_FILL = 1.0  # seconds; less time than this is not worth filling
 _NARRATED_SHARE = 0.6  # the most of a running time that is narrated
@@ -59,27 +61,44 @@ def choose(recap: Recap) -> Recap:
 
 def choose_narration(recap: Recap, fixed: Sequence[Clip], for_cards: float = 0.0) -> list[Clip]:
     """Choose new clips for the narrator, avoiding the lines that the other clips will play."""
-    request, episode = recap.request, recap.episodes[-1]
-    analysis = episode.analysis
-    if not (request.narrate and analysis.synopsis and analysis.alignment):
+    request = recap.request
+    synopses = [e.analysis.synopsis for e in recap.episodes if e.analysis.alignment]
+    if not (request.narrate and any(synopses)):
         return []
-    check_language(" ".join(sentence.text for sentence in analysis.synopsis.sentences))
+    check_language(" ".join(s.text for each in synopses if each for s in each.sentences))
     seconds = _NARRATED_SHARE * request.duration if request.duration else _NARRATION_AMONG_SCENES
     seconds -= sum(clip.seconds for clip in fixed if clip.narration)
     if request.duration and not recap.by_hand:
         seconds = min(seconds, request.duration - for_cards - sum(c.seconds for c in fixed))
     played = _choose_around(recap, fixed, for_cards + max(seconds, 0.0)).clips
-    key_lines = spans_of(played, episode.name)  # whole scenes stay whole
-    if request.duration and analysis.alignment.looks:
+    pools = _pools(recap, (closed_to(episode, fixed) for episode in recap.episodes))
+    offers = [offer for pool in pools if (offer := _narratable(pool, request, fixed, played))]
+    has_premise = bool(offers) and offers[0].name == recap.episodes[0].name
+    return narrated_clips(offers, max(seconds, 0.0), has_premise and request.before is None)
+
+
+def _narratable(
+    pool: Pool, request: Request, fixed: Sequence[Clip], played: Sequence[Clip]
+) -> Narratable | None:
+    """What the narrator may say of this episode, and where. None if it has no synopsis."""
+    name, analysis = pool.episode.name, pool.episode.analysis
+    synopsis, alignment = analysis.synopsis, analysis.alignment
+    if not (synopsis and alignment):
+        return None
+    key_lines = spans_of(played, name)  # whole scenes stay whole
+    if request.duration and alignment.looks:
         key_lines = []  # the right picture comes first, and the lines are chosen around it
     elif request.duration:
-        cues = (cue for span in key_lines for cue in cues_in(analysis.alignment, span))
-        key_lines = [(cue.start - _AIR, cue.end + _AIR) for cue in cues]
-    pool = pool_of(recap, closed_to(episode, fixed))
-    spoken = {clip.sentence for clip in fixed if clip.narration}
-    allowed = set(analysis.synopsis.unspoiled(pool.limit)) - spoken
-    clips = narrated_clips(analysis, allowed, max(seconds, 0.0), pool.open_spans(), key_lines)
-    return [replace(clip, episode=episode.name) for clip in clips]
+        cues = (cue for span in key_lines for cue in cues_in(alignment, span))
+        key_lines = merge((cue.start - _AIR, cue.end + _AIR) for cue in cues)
+    spoken = {clip.sentence for clip in fixed if clip.narration and clip.episode == name}
+    allowed = {
+        number
+        for number in synopsis.unspoiled(pool.limit)
+        if number not in spoken and is_on_thread(synopsis.sentences[number], request.follow)
+    }
+    footage, scores = pool.open_spans(), pool.episode.series_scores
+    return Narratable(name, synopsis, alignment, allowed, footage, key_lines, scores)
 
 
 def _choose_around(recap: Recap, fixed: Sequence[Clip], reserved: float) -> _Choice:
@@ -102,7 +121,7 @@ def _choose_around(recap: Recap, fixed: Sequence[Clip], reserved: float) -> _Cho
         if left < min(target, _SHORTEST_FILL):
             note = f"The locked clips need {format_time(target - left)}."
             return _Choice([], (note,) if left < 0 else ())
-        echoes = echoed_lines(recap.episodes[-1].analysis, fixed)
+        echoes = echoed_lines(recap, fixed)
         episodes = (closed_to(episode, [*fixed, *echoes]) for episode in recap.episodes)
         pools = _pools(recap, map(_without_action, episodes) if request.narrate else episodes)
         target, wanted = left, pools[0].analysis.story.turning_points
@@ -132,7 +151,9 @@ def _untimed(recap: Recap) -> _Choice:
 def _pools(recap: Recap, episodes: Iterable[Episode]) -> list[Pool]:
     """Make a pool for each episode. If any has a video, those without one are left out."""
     with_video = any(episode.analysis.sources.video for episode in recap.episodes)
-    shown = (each for each in episodes if each.analysis.sources.video or not with_video)
+    shown = [each for each in episodes if each.analysis.sources.video or not with_video]
+    if recap.show:
+        shown = with_weighed_synopses(shown, recap.request.follow)
     pools = [pool_of(recap, episode) for episode in shown]
     if (name := recap.request.follow) and not any(pool.followed for pool in pools):
         names = characters(recap)

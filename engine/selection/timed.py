@@ -234,7 +234,7 @@ def _spend(sources: Sequence[_Source], landmarks: Sequence[_Landmark], spare: fl
 def _highest_merit(pool: Pool) -> float:
     """The best line's score for each second, which no step is likely to beat."""
     assert pool.analysis.alignment
-    if pool.policy.one_story:
+    if pool.policy.one_story or pool.analysis.synopsis:
         return math.inf
     seconds = [max(cue.end - cue.start, 1.0) for cue in pool.analysis.alignment.cues]
     return float((line_scores(pool) / seconds).max(initial=1e-9))

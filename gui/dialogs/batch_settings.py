@@ -9,7 +9,7 @@ from ...engine.batch import SERVERS
 from ...engine.options import options_of
 from ...engine.recap import ExportOptions, Request
 from ...engine.selection.policy import PREVIOUSLY_SECONDS
-from ..controls import LengthControl, ModelBox, SpoilerBox
+from ..controls import LengthControl, ModelBox, SpoilerBox, usual_request
 from ..preferences import Preferences
 from ..widgets import STRETCH, Button, column, combo, row
 from . import ask
@@ -29,7 +29,7 @@ class BatchSettings(QWidget):
         browse.setAccessibleName("Choose the output folder")
         self.length, self.spoilers = LengthControl(), SpoilerBox(with_playhead=False)
         self.length.slider.hide()
-        self.length.show_request(Request(), 999, None)
+        self.length.show_request(usual_request(preferences.length), 999, None)
         self.model, self.output = ModelBox(), OutputOptions()
         self.model.show_model(preferences.model)
         self.output.format.setSizeAdjustPolicy(
@@ -84,8 +84,9 @@ class BatchSettings(QWidget):
         if self.folder.text() in ("", _OUTPUT_NAME):
             self.folder.setText("" if wanted else _OUTPUT_NAME)
         self.folder.setPlaceholderText("Beside each episode" if wanted else _OUTPUT_NAME)
+        usual = usual_request(self._preferences.length)
         self.length.show_request(
-            Request(duration=PREVIOUSLY_SECONDS if wanted else None), 999, None
+            Request(duration=PREVIOUSLY_SECONDS) if wanted else usual, 999, None
         )
         self.spoilers.setEnabled(not wanted)
         self.server.setEnabled(wanted)

@@ -89,9 +89,10 @@ class SoundPane(QWidget):
         self.setEnabled(controller.shown.alignment is not None)
         if (recap := controller.recap) is None:
             return
-        series = bool(controller.player.episode)  # a series has no narrator
-        self._narration.setVisible(not series)
-        self.setFocusProxy(self.choose if series else self.narrate)
+        # The window cannot give a series its synopses, but one may come with them.
+        mute = controller.player.episode and not any(e.analysis.synopsis for e in recap.episodes)
+        self._narration.setVisible(not mute)
+        self.setFocusProxy(self.choose if mute else self.narrate)
         narrated, music = recap.request.narrate, recap.options.music
         self.narrate.setChecked(narrated)
         self.narration_volume.setEnabled(narrated)

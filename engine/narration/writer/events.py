@@ -48,8 +48,13 @@ these lines. For each, give "text": one plain sentence in the present tense that
 what; "rank": 1 for the event that the recap needs most, up to {count} for the one that it needs \
 least; and "lines": one to three passages, best first, any one of which tells the event by \
 itself. A passage is a list of the numbers of one to four neighbouring lines, and a short one \
-leaves time for more events. Use only what the lines say. Reply with JSON alone: an object whose \
+leaves time for more events. Use only what the lines say: if you know this story from elsewhere, \
+add nothing of that, and nothing of what comes later. Reply with JSON alone: an object whose \
 "events" is a list of objects with those three keys."""
+
+
+class NoDialogue(StorycutError):
+    """Nothing is said in the footage that the writer may read."""
 
 
 class _Reading(msgspec.Struct):
@@ -77,7 +82,7 @@ def write_synopsis(
         if any(start <= cue.start and cue.end <= end for start, end in footage)
     ]
     if not lines:
-        raise StorycutError("there is no dialogue for the writer to read")
+        raise NoDialogue("there is no dialogue for the writer to read")
     progress(_STAGE)
     wanted = min(round(seconds / _SECONDS_AN_EVENT), len(lines) // _FEWEST_LINES_AN_EVENT)
     total = min(max(wanted, _FEWEST_EVENTS), _MOST_EVENTS)

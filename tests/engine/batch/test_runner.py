@@ -258,3 +258,9 @@ def test_an_interrupt_stops_only_that_batch(tmp_path, progress):
         run(folder, tmp_path / "out", on_status=interrupt, progress=progress)
     SILENT.stop.set()
     assert states(run(folder, tmp_path / "out", progress=progress)) == ["done"]
+
+
+def test_a_lone_script_is_measured_in_scenes_where_the_rest_have_a_duration(tmp_path):
+    (status,) = run(lone_script(tmp_path / "in", OTHER_STORY), tmp_path / "out", duration=120)
+    assert len(load_project(status.outputs[1]).untimed) == 6
+    assert "in scenes" in status.message

@@ -28,7 +28,7 @@ def test_specials_replace_our_extras_and_spare_the_users_files(tmp_path):
         write_nfo(video, season=1, episode=number, playcount=0)
     write_nfo(tmp_path / "Weir/tvshow", "tvshow", title="Weir &amp; &lt;Sons&gt;")
     own = contents(tmp_path)
-    assert run(tmp_path, None) == ["skipped", "done", "done"]
+    assert "--server" in batch(tmp_path, tmp_path, previously=True, duration=8)[1].message
     edited = tmp_path / SEASON / "Weir S01E02-Previously on-featurette.mp4"
     edited.write_bytes(own.setdefault(edited.name, edited.read_bytes() + b"mine"))
 

@@ -29,6 +29,7 @@ def test_pairs_are_corrected_run_retried_and_opened(window, user, tmp_path):
     assert table.index(0, 1).data() == "Show 1x01 (pink draft).fountain"
     assert dialog.tally.text() == "2 items"
 
+    assert dialog.settings.value["duration"] == 120  # as on the start page
     user.click(dialog.settings.length.unit.buttons["scenes"])
     user.type(dialog.settings.length.amount, "2\t")
     user.click(dialog.start)
