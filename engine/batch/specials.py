@@ -57,7 +57,7 @@ def specials_of(show: Show) -> dict[str, Special]:
     used. An episode that has only a date gets none.
     """
     places = {each.name: place for each in show.episodes if (place := _place(each))}
-    taken, numbers = _real_specials(show), {}
+    taken, numbers = _real_specials(show), dict[str, int]()
     for name, (season, episode) in places.items():
         if (number := _FIRST_NUMBER + 100 * (season % _SEASONS) + episode) not in taken:
             taken.add(numbers.setdefault(name, number))

@@ -139,7 +139,7 @@ def _record(fields: dict[str, str]) -> Nfo:
         return int(text(name)) if re.fullmatch(r"[0-9]{1,9}", text(name)) else None
 
     first, last = whole("episode"), whole("episodenumberend") or 0
-    numbers = () if first is None else (first,)
+    numbers: tuple[int, ...] = () if first is None else (first,)
     if first is not None and 0 < last - first < _LONGEST_RANGE:
         numbers = tuple(range(first, last + 1))
     # Jellyfin and Emby count a play as soon as it starts, so their own verdict comes first.
