@@ -4,12 +4,15 @@ import shutil
 
 import pytest
 
+from storycut import summarize_series
 from storycut.engine.project import load_project
 from storycut.engine.sources import SAMPLE
 from storycut.media.cue import Cue
 from storycut.media.probe import probe
 from storycut.media.subtitles import read_subtitles
 from storycut.media.subtitles.writing import format_subtitles
+from tests.engine.library.nfos import write_nfo
+from tests.engine.series.shows import lines_of, talking_video
 from tests.videos import ffmpeg
 
 EPISODE_SECONDS = 54
@@ -112,3 +115,19 @@ def test_a_folder_with_no_episodes_is_explained(user, tmp_path):
     dialog = user.catch_up_on(tmp_path)
     assert f"{tmp_path.name}: holds no episodes" in dialog.about.text() and user.document is None
     dialog.reject()
+
+
+def test_a_narrated_series_shows_its_narration(window, user, tmp_path):
+    for number in (1, 2):
+        video = talking_video(tmp_path / f"Weir S01E0{number}.mp4", number)
+        write_nfo(video, plot=lines_of(number, 10)[4].text.replace("We", "Ada"))
+    recap = summarize_series(tmp_path, narrate=True, duration=25)
+    recap.save(tmp_path / "Weir.storycut")
+    user.open(tmp_path / "Weir.storycut")
+    sound = window.editor.sound
+    window.editor.show_pane(sound)
+    assert sound.narrate.isVisible() and sound.narrate.isChecked()
+    for expected in (set(), {"S01E01", "S01E02"}):
+        user.click(sound.narrate)
+        user.wait()
+        assert {clip.episode for clip in user.recap.clips if clip.narration} == expected

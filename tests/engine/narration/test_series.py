@@ -1,5 +1,7 @@
 """Narrating a series, from its synopsis files, its .nfo plots or a writer."""
 
+# ruff: noqa: F811  (the fixture `server` is imported)
+
 import json
 import re
 
@@ -8,7 +10,7 @@ import pytest
 from storycut import StorycutError, batch, open_project, summarize, summarize_series
 from storycut.media.subtitles import read_subtitles
 from tests.engine.library.nfos import write_nfo
-from tests.engine.narration.stand_in import completion, events, prompt_of
+from tests.engine.narration.test_writer import completion, events, prompt_of, server  # noqa: F401
 from tests.engine.series.shows import (
     after,
     lines_of,
