@@ -215,8 +215,10 @@ def _with_own_synopsis(
     if listed.sources.synopsis and not listed.part:
         return with_synopsis_file(episode, listed.sources.synopsis, device, progress)
     was = _unchanged_in(earlier, episode) if earlier and is_whole else None
-    if was and was.analysis.synopsis and was.analysis.screenplay == episode.analysis.screenplay:
-        return _with_synopsis(episode, was.analysis.synopsis)
+    if earlier and was and (old := was.analysis.synopsis):
+        same_scenes = was.analysis.screenplay == episode.analysis.screenplay
+        if same_scenes and limit_of(earlier, was) == NO_LIMIT:  # a writer stops at a limit
+            return _with_synopsis(episode, old)
     plot = episode_plot(listed) if is_whole else ""
     return with_plot(episode, plot, device, progress) if plot else episode
 

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from PySide6.QtCore import QPoint
 
 from storycut import summarize_series
 from storycut.engine.project import load_project
@@ -128,6 +129,6 @@ def test_a_narrated_series_shows_its_narration(window, user, tmp_path):
     window.editor.show_pane(sound)
     assert sound.narrate.isVisible() and sound.narrate.isChecked()
     for expected in (set(), {"S01E01", "S01E02"}):
-        user.click(sound.narrate)
+        user.click(sound.narrate, QPoint(8, sound.narrate.height() // 2))
         user.wait()
         assert {clip.episode for clip in user.recap.clips if clip.narration} == expected
