@@ -16,8 +16,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 def recap_name(recap: Recap) -> str:
-    """The title of a video or a timeline."""
-    return recap.title + RECAP_MARK
+    """Title the file. Players show this, so each of a show's recaps says where it stands."""
+    before, through = recap.request.before, recap.request.through
+    place = f", before {before}" if before else f", through {through}" if through else ""
+    return recap.title + place + RECAP_MARK
 
 
 def words_heard(recap: Recap, views: Mapping[str, EpisodeView]) -> list[str]:

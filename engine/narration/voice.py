@@ -17,9 +17,7 @@ from ...base.progress import SILENT, Progress
 from ...media.soundtrack import VoiceOver
 from ..recap import Clip
 from .spoken import spoken
-from .voices import USUAL_VOICE, Voice, check_language
-
-__all__ = ["check_language", "seconds_to_say", "voice_overs"]
+from .voices import USUAL_VOICE, Voice
 
 _REPOSITORY = "rhasspy/piper-voices"
 _CHARACTERS_A_SECOND = 15.5

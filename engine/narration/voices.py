@@ -42,7 +42,8 @@ class Voice:
         """Such as "English (US), John"."""
         locale, speaker, _ = self.name.split("-")
         speaker = speaker.replace("_", " ").title()
-        return f"{name_of_language(self.language)} ({locale[-2:]}), {speaker}"
+        language = name_of_language(self.language).partition(" (")[0]
+        return f"{language} ({locale[-2:]}), {speaker}"
 
     @property
     def file(self) -> str:
