@@ -16,6 +16,7 @@ from .library.outputs import is_recap
 from .library.shows import ListedEpisode, Reach, Show
 from .library.watched import watched_in_show
 from .narration.synopses import episode_plot, with_plot, with_synopsis_file
+from .narration.voices import in_other_languages
 from .narration.writer import NoDialogue, Writer
 from .project.revising import with_synopsis_of
 from .recap import ExportOptions, Recap, Request, with_episode
@@ -193,6 +194,9 @@ def _with_synopses(
         else:
             recap = with_episode(recap, told)
             untold += [] if told.analysis.synopsis else [name]
+    for name, cause in in_other_languages(recap).items():
+        notes.append(f"{name} is not narrated. {cause}")
+        recap = with_episode(recap, _with_synopsis(recap.episode(name), None))
     if not any(episode.analysis.synopsis for episode in recap.episodes):
         raise StorycutError(" ".join(notes) or _NO_SYNOPSIS)
     if untold:
@@ -223,7 +227,7 @@ def _with_own_synopsis(
     return with_plot(episode, plot, device, progress) if plot else episode
 
 
-def _with_synopsis(episode: Episode, synopsis: Synopsis) -> Episode:
+def _with_synopsis(episode: Episode, synopsis: Synopsis | None) -> Episode:
     return replace(episode, analysis=replace(episode.analysis, synopsis=synopsis))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from statistics import mode
 
 from ...base.errors import StorycutError
 from ...media.language import is_english, language_of_text, name_of_language
@@ -70,6 +71,21 @@ def voice_of(recap: Recap) -> Voice:
     synopses = (episode.analysis.synopsis for episode in recap.episodes if recap.request.narrate)
     texts = [sentence.text for each in synopses if each for sentence in each.sentences]
     return _voice_for(" ".join(texts or (clip.narration for clip in recap.clips))) or USUAL_VOICE
+
+
+def in_other_languages(recap: Recap) -> dict[str, str]:
+    """Map each episode whose synopsis is not in the language of most to why it is not narrated.
+
+    A recap has one voice, which would garble that synopsis.
+    """
+    voices = {
+        episode.name: _voice_for(" ".join(sentence.text for sentence in synopsis.sentences))
+        for episode in recap.episodes
+        if (synopsis := episode.analysis.synopsis)
+    }
+    usual = mode([voice for voice in voices.values() if voice] or [USUAL_VOICE])
+    cause = f"Its synopsis is not in {name_of_language(usual.language)}, as the others are."
+    return {name: cause for name, voice in voices.items() if voice and voice != usual}
 
 
 def _voice_for(text: str) -> Voice | None:

@@ -43,7 +43,8 @@ def limited(blocks: Iterable[Block], ceiling: float = CEILING) -> Iterator[Block
 
 def true_peak(blocks: Iterable[Block], floor: float) -> float:
     """The highest peak in dB, apart from the first and last step. Below `floor` it may read low."""
-    highest, blocks, held = -np.inf, iter(blocks), []
+    highest, blocks = -np.inf, iter(blocks)
+    held: list[Block] = []
     while more := list(islice(blocks, _CHUNK // PACKET)):
         chunk = np.concatenate([*held, *more])
         highest = _peaks(chunk, floor)[1:-1].max(initial=highest)

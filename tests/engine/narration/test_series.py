@@ -87,7 +87,7 @@ def test_a_synopsis_file_comes_first_and_a_bad_one_costs_only_its_episode(show):
     recap = summarize_series(show, narrate=True, duration=90)
     assert narrated(recap) == {1, 4}
     assert " ".join(s.text for s in recap.episodes[0].analysis.synopsis.sentences) == own
-    assert re.search("S01E02 is not narrated.*English.*narrate: S01E03", " ".join(recap.all_notes))
+    assert re.search("S01E02 is not narrated.*language.*narrate: S01E03", " ".join(recap.all_notes))
 
 
 def test_following_a_character_narrates_only_them(show):

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from storycut.base.errors import StorycutError
+from storycut.engine.episode import Episode
 from storycut.engine.narration import VOICES, Voice, check_language, voice_of, voice_overs
+from storycut.engine.narration.voices import in_other_languages
 from storycut.engine.recap import Clip, ExportOptions, Recap
+from tests.engine.narration.test_narration import SENTENCES, story
 
 FRENCH = "Une jeune femme revient sur l'île où elle est née, et découvre que son frère a disparu."
 
@@ -25,6 +28,14 @@ def narrating(text, voice=None):
 def test_the_usual_voice_speaks_the_language_of_the_words(text, name):
     assert voice_of(narrating(text)).name == name
     assert voice_of(narrating(text, "en_GB-alba-medium")).name == "en_GB-alba-medium"
+
+
+def test_a_series_is_narrated_in_the_language_of_most_of_its_synopses():
+    texts = {"E01": [FRENCH], "E02": SENTENCES, "E03": [FRENCH]}
+    episodes = tuple(Episode(story(text), name=name) for name, text in texts.items())
+    assert in_other_languages(Recap(episodes)) == {
+        "E02": "Its synopsis is not in French, as the others are."
+    }
 
 
 def test_a_language_with_no_voice_is_refused():
