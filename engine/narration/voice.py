@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ...base import hub
 from ...base.cache import remember
+from ...base.errors import ModelUnavailable
 from ...base.files import atomic_write
 from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
@@ -75,7 +76,11 @@ def _speak(voice: Voice, text: str, seconds: float, progress: Progress) -> bytes
     """Synthesize the text as a WAV file of at most `seconds`, speaking faster if need be."""
     from piper import PiperVoice, SynthesisConfig
 
-    model = hub.model_folder(_REPOSITORY, [voice.file, f"{voice.file}.json"], progress) / voice.file
+    try:
+        folder = hub.model_folder(_REPOSITORY, [voice.file, f"{voice.file}.json"], progress)
+    except ModelUnavailable as error:
+        raise ModelUnavailable(f"the voice {voice.name}: {error}") from error
+    model = folder / voice.file
     piper = loaded(model, partial(PiperVoice.load, model))
     rate, pace = piper.config.sample_rate, 1.0
     words = spoken(text) if voice.language == "en" else text
