@@ -1,8 +1,10 @@
 """A recap as a video, or as a timeline for an editor."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ...base.errors import FileError
 from ...base.files import write_text
 from ...base.loaded import unload_models
 from ...base.progress import Progress
@@ -29,21 +31,25 @@ def write_video(recap: Recap, path: Path, progress: Progress) -> tuple[str, ...]
 
 
 def write_timeline(recap: Recap, path: Path, progress: Progress) -> tuple[str, ...]:
-    options, shots = recap.options, _shots(recap, progress)
+    try:
+        gains, notes = levelling_gains(recap, progress), []
+    except FileError as error:  # an editor may open what cannot be cut here, such as Dolby Vision
+        gains, notes = [0.0] * len(recap.clips), [f"The clips were not levelled. {error}"]
+    options, shots = recap.options, _shots(recap, gains)
     voices = voice_overs(recap.clips, path.with_suffix(""), progress, voice=voice_of(recap))
     sound = Soundtrack(voices, options.narration_volume, options.music, options.music_volume)
     assert shots[0].video
     timeline = build_timeline(recap_name(recap), shots[0].video, shots, options.handles, sound)
     progress.check()
     write_text(path, WRITERS[path.suffix.lower()](timeline), recap.paths)
-    return tuple(timeline_notes(timeline, path.suffix.lower()))
+    return (*notes, *timeline_notes(timeline, path.suffix.lower()))
 
 
-def _shots(recap: Recap, progress: Progress) -> list[Shot]:
+def _shots(recap: Recap, gains: Sequence[float]) -> list[Shot]:
     """A timeline has no cards, so it lacks the sound that leads or trails under one."""
     views, shots = views_of(recap), []
     names, points = scene_names(recap, views), turning_points_shown(recap)
-    edges, meets, gains = sound_edges(recap), meeting(recap), levelling_gains(recap, progress)
+    edges, meets = sound_edges(recap), meeting(recap)
     for index, clip in enumerate(recap.clips):
         markers = tuple(
             Marker(f"Turning point {number}: {name}", _MARKER_COLOURS[number - 1])

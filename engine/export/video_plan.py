@@ -120,7 +120,9 @@ def levelling_gains(recap: Recap, progress: Progress = SILENT) -> list[float]:
 
         bare = replace(recap.options, music=None, burn_subtitles=False, episode_labels=False)
         plan = video_plan(replace(recap, options=bare))
-        for slot in preview_cut(plan.source, plan.pieces, plan.options, None, progress).slots:
+        # Only a card's length matters here, and its text might need a font that is missing.
+        pieces = [Card("", seconds=p.seconds) if isinstance(p, Card) else p for p in plan.pieces]
+        for slot in preview_cut(plan.source, pieces, plan.options, None, progress).slots:
             if (index := plan.clips[slot.number]) is not None:
                 gains[index] = slot.levelling
     return gains

@@ -103,6 +103,16 @@ def test_timelines_get_the_levelling_and_the_clip_s_own_gain(analysis, tmp_path)
     assert picture["children"][1]["source_range"] == sound["children"][1]["source_range"]
 
 
+def test_a_timeline_needs_no_font_and_no_picture_that_can_be_cut(analysis, tmp_path):
+    notes = project(analysis, title_card="\U00017000").export(tmp_path / "a.edl")
+    assert "AUDIO LEVEL" in (tmp_path / "a.edl").read_text() and len(notes) == 1
+    video = tmp_path / "ipt.mkv"
+    deep = ("-c:v", "libx265", "-preset", "ultrafast", "-pix_fmt", "yuv420p10le")
+    ffmpeg("-i", analysis.sources.video, "-t", 6, *deep, "-x265-params", "colormatrix=15", video)
+    recap = project(replace(analysis, sources=Sources(video=video)), clips=CLIPS[:1])
+    assert "not levelled" in recap.export(tmp_path / "b.edl")[0]
+
+
 @pytest.mark.parametrize(("chosen", "used"), [(None, False), (12.0, True), (22.0, False)])
 def test_no_card_has_a_still_from_past_the_limit(chosen, used, analysis):
     how = {"title_card": "Rain\nA recap", "end_card": "End", "turning_point_cards": True}
