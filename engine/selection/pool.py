@@ -18,6 +18,7 @@ from .spoilers import limit_of
 LEAST_FILL = 0.95  # a recap shorter than this share of its running time gets a note
 SHORTEST_REMNANT = 1.0  # seconds; less of a scene than this is only a flash
 _SCENE_PRICE = 60.0  # seconds; keeps a scene of one good line from outranking all others
+_WORDLESS_SCENE = 0.15  # what any scene counts for, beside the one with the best lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,7 @@ def _scores_by_lines(
 
 def _scene_scores(analysis: Analysis) -> list[float]:
     """The scene model's scores, raised for each sentence of the synopsis that a scene tells."""
-    scores = list(analysis.story.scores)
+    scores = _with_lines(analysis)
     if analysis.alignment and analysis.alignment.action:
         scores = _with_action(scores, analysis.alignment)
     told = [0.0] * len(scores)
@@ -136,6 +137,26 @@ def _scene_scores(analysis: Analysis) -> list[float]:
             told[passage.scene] += sentence.weight * passage.score
     most = max(told, default=0.0) or 1.0
     return [score + share / most for score, share in zip(scores, told, strict=True)]
+
+
+def _with_lines(analysis: Analysis) -> list[float]:
+    """Deal the scene model's scores out again, favouring scenes whose lines tell events.
+
+    Only the order changes, so the scores keep their scale. A model that the user chose in place
+    of the usual ones is left to decide alone.
+    """
+    scores, alignment = list(analysis.story.scores), analysis.alignment
+    if not (alignment and analysis.cue_scores and analysis.story.model in ("default", "general")):
+        return scores
+    # Squares let one strong line count for more than several weak ones.
+    lines = _scores_by_lines(alignment, [score**2 for score in analysis.cue_scores], None)
+    floor = _WORDLESS_SCENE * math.sqrt(max(lines))
+    merit = [score * (math.sqrt(own) + floor) for score, own in zip(scores, lines, strict=True)]
+    placed = [scene for scene, placement in enumerate(alignment.scenes) if placement.spans]
+    by_merit = sorted(placed, key=lambda scene: (merit[scene], scores[scene]))
+    for scene, score in zip(by_merit, sorted(scores[scene] for scene in placed), strict=True):
+        scores[scene] = score
+    return scores
 
 
 def _with_action(scores: list[float], alignment: Alignment) -> list[float]:

@@ -3,21 +3,21 @@
 import random
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, stdev
 
 from ....base.progress import SILENT, Progress
-from ....base.spans import Span, merge, shared_seconds
+from ....base.spans import Span, length, merge, shared_seconds
 from ....media.cue import Cue
 from ...pipeline import summarize
-from ...recap import ExportOptions, Request
+from ...recap import ExportOptions, Recap, Request
 from ...sources import Sources
 from ..corpora.events import LabelledStory, PlotEvent
 from ..rows import chosen
 
 SECONDS = {"film": 180.0, "episode": 120.0}
 _FILES = {"script": "script.txt", "synopsis": "synopsis.txt", "french": "subtitles.fr.srt"}
-ROWS = ("subtitles", *_FILES, "random", "even", "longest")
+ROWS = ("subtitles", *_FILES, "random", "even", "longest", "scenes", "longest-scenes")
 _PLAYED = 0.8  # the share of a passage that must play for its event to be told
 _CLIP = 8.0  # seconds, of the baselines that take runs of lines
 _DRAWS = 20
@@ -80,10 +80,24 @@ def _share(story: LabelledStory, row: str, device: str, chance: random.Random) -
         longest = sorted(range(len(cues)), key=lambda at: -len(cues[at].text))
         return told(story.events, _runs(cues, longest, 0, seconds))
     files = {"subtitles": story.folder / "subtitles.srt"}
+    if row in ("scenes", "longest-scenes"):
+        recap = summarize([Sources(**files)], Request(), ExportOptions(), device=device)
+        clips = ((clip.start, clip.end) for clip in recap.clips)
+        return told(story.events, clips if row == "scenes" else _longest_scenes(recap))
     if row in _FILES:
         files["subtitles" if row == "french" else row] = story.folder / _FILES[row]
     recap = summarize([Sources(**files)], Request(duration=seconds), ExportOptions(), device=device)
     return told(story.events, ((clip.start, clip.end) for clip in recap.clips))
+
+
+def _longest_scenes(recap: Recap) -> Iterator[Span]:
+    """Play the longest scenes for as long as the recap lasts, cutting the last one short."""
+    left = recap.seconds
+    for scene in sorted(recap.episodes[0].scenes, key=lambda scene: -length(scene.spans)):
+        for start, end in scene.spans:
+            if left > 0:
+                yield start, min(end, start + left)
+            left -= end - start
 
 
 def _evenly(cues: Sequence[Cue], count: int, phase: float) -> list[int]:
