@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from textwrap import shorten
 
-from ...base.words import words_of
+from ...base.words import split_sentences, words_of
 from ..project.split_edits import sound_edges
 from ..recap import RECAP_MARK, Clip, Recap
 from ..timing import cues_in
@@ -12,7 +12,6 @@ from .view import EpisodeView, listed_clips
 
 _LONGEST_QUOTE = 48  # characters
 _EPISODE = re.compile(r"(?:S(\d+))?E(\d+)")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 def recap_name(recap: Recap) -> str:
@@ -67,7 +66,7 @@ def episode_label(recap: Recap, clip: Clip) -> str:
 
 def _quote(text: str) -> str:
     """Quote the longest sentence that fits whole, or else the start of the first."""
-    sentences = [each.strip("- ") for each in _SENTENCE_END.split(text)]
+    sentences = [each.strip("- ") for each in split_sentences(text)]
     whole = [each for each in sentences if len(each) <= _LONGEST_QUOTE and len(each.split()) > 2]
     best = max(whole, key=len, default=text.strip("- "))
     short = shorten(best, _LONGEST_QUOTE, placeholder="…")

@@ -13,6 +13,7 @@ from ..recap import Clip, Recap
 from ..screenplay import Element
 from ..selection.cards import turning_points_shown
 from .excerpt import key_lines
+from .naming import scene_names
 from .view import EpisodeView, listed_clips, views_of
 
 _TEMPLATE = FOLDER / "templates" / "recap.html"
@@ -40,6 +41,7 @@ def recap_page(recap: Recap, progress: Progress) -> str:
     for clip in clips:
         scenes.setdefault((clip.episode, clip.scene), []).append(clip)
     points = dict(zip(clips, turning_points_shown(recap, clips), strict=True))
+    names = dict(zip(clips, scene_names(recap, views), strict=True))
     pictures: dict[tuple[str, int], str | None] = {}
     for name, each in views.items():
         own = {key: shown for key, shown in scenes.items() if key[0] == name}
@@ -48,7 +50,7 @@ def recap_page(recap: Recap, progress: Progress) -> str:
         (name, scene): _SceneCard(
             scene,
             "-".join(filter(None, [name, "scene", str(scene + 1)])),
-            views[name].scene_name(shown[0]),
+            names[shown[0]],
             points[shown[0]],
             shown if recap.clips else [],
             [Element("dialogue", clip.narration, "Narrator") for clip in shown if clip.narration]

@@ -34,10 +34,6 @@ class EpisodeView:
         alignment = self.analysis.alignment
         return alignment.scenes[scene] if alignment else Placement()
 
-    def scene_name(self, clip: Clip) -> str:
-        name = self.analysis.screenplay.scenes[clip.scene].name
-        return f"{clip.episode}: {name}" if clip.episode else name
-
     def bounds(self, clip: Clip) -> Span:
         """Return how far handles and cross-fades may reach, short of spoilers and extras."""
         extras = self.analysis.alignment.extras if self.analysis.alignment else ()

@@ -54,7 +54,7 @@ def test_a_log_that_nobody_reads_any_more_costs_no_work(tmp_path):
         ("scenes", "HERE/s.fountain", "--json"),
         ("scenes", "HERE/missing\x9b2J.fountain"),
         ("--traceback", "scenes", "HERE/missing\x9b2J.fountain"),
-        ("scenes", "HERE/s.fountain", "extra\x9b2J"),
+        ("scenes", "HERE/s.fountain", "v.mp4", "extra\x9b2J"),
     ],
 )
 def test_control_characters_do_not_reach_the_terminal(script, arguments):

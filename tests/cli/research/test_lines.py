@@ -85,6 +85,8 @@ def test_recaps_tell_more_events_than_the_baselines(storycut, tmp_path):
         write_story(tmp_path / f"story{seed}", seed)
     rows = json.loads(storycut("evaluate", "events", tmp_path, "--json").stdout)["rows"]
     assert rows.pop("episodes: subtitles") == {"stories": 2, "told": 100, "standard_error": 0}
+    for name in ("scenes", "longest-scenes"):  # six of about 28 scenes cannot hold every event
+        assert rows.pop(f"episodes: {name}")["told"] < 100
     assert [*rows] == ["episodes: random", "episodes: even", "episodes: longest"]
     assert all(row["told"] < 30 for row in rows.values())
 

@@ -19,6 +19,7 @@ from tests.engine.selection.episodes import (
     ranges,
     select,
     talk,
+    with_cue_scores,
 )
 
 SCORES = [0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.45, 0.55, 0.5, 1.0]
@@ -42,6 +43,21 @@ def test_takes_the_best_scenes_in_story_order(asked, scenes):
     assert recap.scenes == scenes
     assert ranges(recap) == [(scene, 30 * scene, 30 * scene + 30) for scene in scenes]
     assert recap.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("model", "scenes"), [("default", (4, 11)), ("general", (4, 11)), ("longest", (1, 11))]
+)
+def test_a_line_that_tells_an_event_raises_its_scene_for_the_usual_models(model, scenes):
+    episode = replace(EPISODE, story=replace(EPISODE.story, model=model))
+    episode = with_cue_scores(episode, {4 * 6: 0.9, 11 * 6: 0.3})
+    assert select(episode, Request(scenes=2)).scenes == scenes
+
+
+def test_a_strong_scene_with_no_words_outranks_idle_talk():
+    episode = analysis_of([talk(0), talk(30), ([(60, 90)], [])], [0.2, 0.5, 0.9])
+    episode = replace(episode, story=replace(episode.story, model="default"))
+    assert select(with_cue_scores(episode, {6: 0.9}), Request(scenes=2)).scenes == (1, 2)
 
 
 def test_a_scene_not_in_the_video_gives_way_to_the_next_best_with_a_note():
