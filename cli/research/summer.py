@@ -39,7 +39,7 @@ def _require_suffix(path: Path, *suffixes: str) -> None:
 def train_summer(
     corpora: tuple[Path, ...], output: Path, films: int | None, seed: int, device: str
 ) -> None:
-    """Train the shipped scene models from the folders of TRIPOD, the films, SummScreen and CSI."""
+    """Train the scene models from the folders of TRIPOD, the films, SummScreen, events and CSI."""
     from ...engine.training import recipes
 
     for path in recipes.train_summer(corpora, output, seed, device, films, terminal_progress()):

@@ -27,9 +27,17 @@ _ROUNDS = 8
 
 
 def train_general(
-    films: Sequence[Silver], soaps: Sequence[Silver], seed: int, progress: Progress = SILENT
+    films: Sequence[Silver],
+    soaps: Sequence[Silver],
+    events: Sequence[Silver],
+    seed: int,
+    progress: Progress = SILENT,
 ) -> DefaultModel:
-    """Train the general model. Give the best-labelled `films` first: some views use only those."""
+    """Train the general model. Give the best-labelled `films` first: some views use only those.
+
+    `events` are films with no turning points. They teach only scripts, since with subtitles the
+    line model already tells where the events are.
+    """
     some = films[:_FILMS_FOR_OTHER_VIEWS]
     progress("Finding topics")
     arrays = _find_topics([*some, *soaps], seed) | {"echoes": COSINES}
@@ -38,7 +46,7 @@ def train_general(
     for done, view in enumerate(VIEWS):
         progress("Learning from films and soaps", done / len(VIEWS))
         # Only films have action, so they teach "script". Soaps alone teach "transcript".
-        own_kind = {"script": films, "transcript": soaps}.get(view)
+        own_kind = {"script": [*films, *events], "transcript": soaps}.get(view)
         turning = films if view == "script" else some
         arrays |= _train_view(own_kind or [*some, *soaps], turning, view, arrays, seed)
     drift = rounding_drift([film.script for film in some])

@@ -17,17 +17,26 @@ from ..models.summer.scoring import predict_scenes
 from . import general, tuning
 from .corpora.csi import load_csi
 from .corpora.custom import load_labelled
-from .corpora.films import MARK, film_folders
+from .corpora.events import LabelledStory, is_held_out, load_events
+from .corpora.films import MARK, film_folders, title_key
 from .corpora.summscreen import load_summscreen
 from .corpora.tripod import load_tripod, tripod_titles
 from .corpus_encoder import corpus_encoder
 from .held_out import held_out_models, shipped
 from .metrics import f1
 from .rows import shipped_network
-from .silver import Silver, label_folders, label_soaps, label_tripod, with_turning_points
+from .silver import (
+    Silver,
+    label_events,
+    label_folders,
+    label_soaps,
+    label_tripod,
+    with_turning_points,
+)
 
 _MARKS = {  # a file pattern that identifies each corpus
     "TRIPOD": "Synopses_and_annotations",
+    "events": "*/events.json",
     "CSI": "**/scene_level_n_aspects",
     "SummScreen": "*.json",
     "films": MARK,
@@ -45,18 +54,18 @@ def train_summer(
 ) -> Iterator[Path]:
     """Train whichever shipped models the corpora allow, and yield each file as it is written.
 
-    TRIPOD, with the films and SummScreen if given, makes the pretrained ones. CSI fine-tunes
-    those, or the shipped ones if TRIPOD is not given.
+    TRIPOD, with the films, SummScreen and events if given, makes the pretrained ones. CSI
+    fine-tunes those, or the shipped ones if TRIPOD is not given.
     """
     corpora = {_corpus_in(folder): folder for folder in folders}
-    for name in ("SummScreen", "films"):
+    for name in ("SummScreen", "films", "events"):
         if name in corpora and "TRIPOD" not in corpora:
             raise StorycutError(f"the corpus of {name} needs TRIPOD beside it; give both folders")
     output.mkdir(parents=True, exist_ok=True)
     paths = {name: output / path.name for name, path in FILES.items()}
     for path in paths.values():
         check_writable(path)
-    tripod, films, soaps = [], [], []
+    tripod, films, soaps, events = [], [], [], []
     if "TRIPOD" in corpora:
         encode, marked = (
             corpus_encoder(device, progress),
@@ -68,9 +77,13 @@ def train_summer(
         films = with_turning_points(label_folders(chosen[:most_films], encode, progress), tripod)
     if "SummScreen" in corpora:
         soaps = label_soaps(load_summscreen(corpora["SummScreen"], "train"), encode, progress)
+    if "events" in corpora:
+        scripted = _scripted(corpora["events"], tripod_titles(corpora["TRIPOD"]), progress)
+        events = label_events(scripted, encode, progress)
     csi = load_csi(corpora["CSI"]) if "CSI" in corpora else []
     episodes = tuning.encode_episodes(csi, device, progress)
-    trainer = Trainer(tripod, films, soaps, episodes, seed, resolve_device(device), progress)
+    device = resolve_device(device)
+    trainer = Trainer(tripod, films, soaps, events, episodes, seed, device, progress)
     yield from trainer.default_model(paths)
     yield from trainer.paper_model(paths)
 
@@ -80,6 +93,7 @@ class Trainer:
     tripod: Sequence[Silver]
     films: Sequence[Silver]
     soaps: Sequence[Silver]
+    events: Sequence[Silver]
     episodes: Sequence[tuning.EncodedEpisode]
     seed: int
     device: str
@@ -88,10 +102,10 @@ class Trainer:
     def default_model(self, paths: dict[str, Path]) -> Iterator[Path]:
         settings: dict[str, object] = {"seed": self.seed}
         if self.tripod:
-            data = f"{len(self.tripod)} TRIPOD films, {len(self.films)} other films and "
-            data += f"{len(self.soaps)} SummScreen episodes"
+            data = f"{len(self.tripod)} TRIPOD films, {len(self.films)} other films, "
+            data += f"{len(self.soaps)} SummScreen episodes, the events of {len(self.events)} films"
             model = general.train_general(
-                [*self.tripod, *self.films], self.soaps, self.seed, self.progress
+                [*self.tripod, *self.films], self.soaps, self.events, self.seed, self.progress
             )
             settings |= {
                 "salience": general.SALIENCE_VARIANCE,
@@ -129,11 +143,23 @@ class Trainer:
             yield paths["paper"]
 
 
+def _scripted(folder: Path, without: Sequence[str], progress: Progress) -> list[LabelledStory]:
+    """List the training stories that have a script, less the titles `without`."""
+    others = set(map(title_key, without))
+    return [
+        story
+        for story in load_events(folder, progress)
+        if (story.folder / "script.txt").exists()
+        and not is_held_out(story.name)
+        and title_key(story.name) not in others
+    ]
+
+
 def _corpus_in(folder: Path) -> str:
     for name, mark in _MARKS.items():
         if any(folder.glob(mark)):
             return name
-    raise FileError(folder, "is not a folder of TRIPOD, SummScreen, CSI or films")
+    raise FileError(folder, "is not a folder of TRIPOD, SummScreen, CSI, films or events")
 
 
 def train_custom(

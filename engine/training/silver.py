@@ -1,4 +1,4 @@
-"""Films and soap episodes with silver labels, made by matching their summaries to scenes."""
+"""Films and soap episodes with silver labels, made by finding their summaries or events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from ...base.progress import Progress
+from ...base.errors import FileError
+from ...base.progress import SILENT, Progress
+from ..alignment import locate
 from ..documents.synopsis import read_synopsis
 from ..models.encoder.vectors import Encode
 from ..models.summer.default import turning_curves
@@ -17,12 +19,16 @@ from ..models.synopsis.order import in_order
 from ..models.synopsis.scenes import match_scenes
 from ..models.synopsis.words import without_asides
 from ..screenplay import read_screenplay
+from ..sources import Sources
+from .corpora.events import LabelledStory
 from .corpora.summscreen import Soap
 from .corpora.tripod import Film
 from .ridge import penalties
 from .turning_fit import fit_turning
 
 _USUAL_SCENES = range(10, 451)  # a script with fewer or more was misread
+_FEWEST_EVENT_SCENES = 5  # a script that holds fewer is another draft
+_EVENT_TOLD = 0.7  # about a synopsis's chance for its best scenes, so that neither label dominates
 _SENTENCE_VARIANCE = {"meaning": 0.4, "length": 0.1}
 
 
@@ -60,6 +66,26 @@ def label_folders(folders: Sequence[Path], encode: Encode, progress: Progress) -
         if len(screenplay.scenes) in _USUAL_SCENES:
             synopsis = read_synopsis(folder / "synopsis.txt")
             labelled.append(label_film(encode_with(screenplay, encode), synopsis, encode))
+    return labelled
+
+
+def label_events(
+    stories: Sequence[LabelledStory], encode: Encode, progress: Progress
+) -> list[Silver]:
+    """Label the scenes in which each story's events fall, by locating its script.txt."""
+    labelled = []
+    for done, story in enumerate(stories):
+        progress("Finding events in scripts", done / len(stories))
+        sources = Sources(story.folder / "script.txt", subtitles=story.folder / "subtitles.srt")
+        try:
+            screenplay = read_screenplay(story.folder / "script.txt")
+            placed = locate(screenplay, sources, "cpu", SILENT).scenes
+        except FileError:  # a draft that does not fit its film
+            continue
+        times = [(a + b) / 2 for event in story.events for a, b in event.passages]
+        labels = np.array([any(a <= t < b for a, b in at.spans for t in times) for at in placed])
+        if len(labels) in _USUAL_SCENES and labels.sum() >= _FEWEST_EVENT_SCENES:
+            labelled.append(Silver(encode_with(screenplay, encode), _EVENT_TOLD * labels, labels))
     return labelled
 
 

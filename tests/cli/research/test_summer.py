@@ -60,6 +60,7 @@ def test_train_summer_repeats_from_a_seed(storycut, tmp_path):
         corpora.make_summscreen(tmp_path / "soaps"),
         corpora.make_tripod(tmp_path / "tripod"),
         corpora.make_films(tmp_path / "films", ["alpha", "beta", "gamma", "four_the"]),
+        corpora.make_events(tmp_path / "events", ["alpha", "beta", "four_the"]),
     ]
     for run in "ab":
         result = storycut("train", "summer", *folders, "-o", tmp_path / run)
@@ -72,7 +73,8 @@ def test_train_summer_repeats_from_a_seed(storycut, tmp_path):
         stories[name] = predict_story(read_screenplay(script), str(path))
     # "beta" is kept for the test, and "four_the" is one of TRIPOD's test films.
     record = load_weights(tmp_path / "a" / FILES["general"].name, "Summer").data
-    assert record.startswith("3 TRIPOD films, 2 other films and 4 SummScreen episodes")
+    assert record.startswith("3 TRIPOD films, 2 other films, 4 SummScreen episodes")
+    assert "the events of 1 films" in record
     assert list(stories["general"].turning_points) == corpora.PLOT_SCENES
     assert stories["default"].curves == stories["general"].curves
 

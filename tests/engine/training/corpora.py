@@ -4,6 +4,9 @@ import csv
 import json
 import random
 
+from storycut.media.cue import Cue
+from storycut.media.subtitles.writing import format_subtitles
+
 CHATTER = [
     "is there any coffee left in the pot",
     "the traffic was slow on the bridge",
@@ -92,4 +95,14 @@ def make_films(folder, names):
         (film := folder / name).mkdir(parents=True)
         (film / "script.txt").write_text(fountain(film_lines(name)))
         (film / "synopsis.txt").write_text(" ".join(sentence for sentence, _ in PLOT))
+    return folder
+
+
+def make_events(folder, names):
+    """Films with a script, subtitles and events: one line a scene, every ten seconds."""
+    for film in make_films(folder, names).iterdir():
+        cues = [Cue(10 * n, 10 * n + 4, line) for n, line in enumerate(film_lines(film.name))]
+        (film / "subtitles.srt").write_text(format_subtitles(cues, ".srt"))
+        events = [{"event": "", "passages": [[10 * at, 10 * at + 4]]} for at in PLOT_SCENES]
+        (film / "events.json").write_text(json.dumps({"kind": "film", "events": events}))
     return folder
