@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from .. import __version__
 from ..engine.sources import SAMPLE
 from .catch_up import CatchUp
-from .dialogs import ask
+from .dialogs import ask, help
 from .files import Files
 from .session import Session
 from .widgets import enable, make_action, without_mnemonics
@@ -23,10 +23,12 @@ if TYPE_CHECKING:
 class WindowCommands(QObject):
     exporting = Signal()
     caught_up = Signal()  # the recap that Catch Me Up asked for is ready
+    search_begun = Signal()
+    search_stepped = Signal(int)
     theme_changed = Signal()
     device_changed = Signal()
 
-    def __init__(self, window: QWidget, session: Session, files: Files) -> None:
+    def __init__(self, window: QMainWindow, session: Session, files: Files) -> None:
         super().__init__(window)
         self.batch: BatchDialog | None = None
         self._window, self._session, self._files = window, session, files
@@ -56,6 +58,17 @@ class WindowCommands(QObject):
         self.edit_preferences.setMenuRole(QAction.MenuRole.PreferencesRole)
         self.quit = make("&Quit", window.close, "Ctrl+Q")
         self.show_notes = make("&Notes…", lambda: ask.tell(window, "\n\n".join(session.notes)))
+        self.find_text = make("&Find", self.search_begun.emit, key.Find)
+        self.find_steps = [
+            make("Find &Next", partial(self.search_stepped.emit, 1), "F3", "Ctrl+G"),
+            make(
+                "Find Pre&vious", partial(self.search_stepped.emit, -1), "Shift+F3", "Ctrl+Shift+G"
+            ),
+        ]
+        self.manual = make("&Manual", lambda: help.Manual(window).show(), "F1")
+        self.keys = make("&Keys", lambda: help.Keys(window, window.menuBar()).show(), "Ctrl+/")
+        self.explain_points = make("&Turning Points", lambda: help.TurningPoints(window).show())
+        self.doctor = make("This &Installation", lambda: help.Installation(window, session).show())
         self.about = make("&About Storycut", self._about)
 
     def open(self, paths: list[Path]) -> None:
@@ -69,6 +82,7 @@ class WindowCommands(QObject):
         enable(
             (document is not None and not document.is_series, self.choose_source),
             (document is not None or has_prose, [self.reload, self.close_file]),
+            (document is not None or has_prose, [self.find_text, *self.find_steps]),
             (scored or has_prose, [self.save, self.save_as]),
             (scored, [self.export_other]),
             (bool(self._session.notes), [self.show_notes]),

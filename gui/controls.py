@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QWidget
 
 from ..base.errors import StorycutError
 from ..base.times import format_time, parse_time
-from ..engine.episode import TURNING_POINT_NAMES
+from ..engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
 from ..engine.models.catalogue import MODELS
 from ..engine.recap import DEFAULT_SCENES, Request
 from .widgets import Segments, row, tooltip
@@ -51,6 +51,66 @@ class AmountBox(QSpinBox):
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         allowed = set(text) <= set("0123456789" + ":.," * self.is_time)
         return QValidator.State.Acceptable if allowed else QValidator.State.Invalid, text, position
+
+
+class TimeField(QLineEdit):
+    """A time that looks like a label, and can be typed over. "+2" and "-0.5" move it by seconds."""
+
+    typed = Signal(float)
+    refused = Signal(str)
+    finished = Signal()  # Enter or Escape was pressed, so the editing keys should work again
+
+    def __init__(self, name: str, widest: str = "0:00:00.00") -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        self._seconds: float | None = None
+        self.setAccessibleName(name)
+        self.setToolTip(f"{name}. Type a time such as 1:30.5, or +2 for two seconds more.")
+        self.setProperty("role", "time")
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 10)
+        self.editingFinished.connect(self._take_typed)
+        self.show_time(None)
+
+    def show_time(self, seconds: float | None) -> None:
+        self._seconds = seconds
+        if not self.hasFocus() or seconds is None:  # or it would wipe out what is being typed
+            self._reset()
+        self.setEnabled(seconds is not None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, lambda: self.isModified() or self.selectAll())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._reset()
+
+    def event(self, event: QEvent) -> bool:
+        keys = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (isinstance(event, QKeyEvent) and event.key() in keys):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            if event.key() != Qt.Key.Key_Escape:
+                self._take_typed()
+            self._reset()
+            self.finished.emit()
+        event.accept()
+        return True
+
+    def _reset(self) -> None:
+        self.setText("–" if self._seconds is None else format_time(self._seconds, 2))
+
+    def _take_typed(self) -> None:
+        if not self.isModified() or self._seconds is None:
+            return
+        text = self.text().strip()
+        self.setModified(False)
+        sign = {"+": 1, "-": -1}.get(text[:1], 0)
+        try:
+            seconds = parse_time(text[abs(sign) :])
+        except StorycutError:
+            self.refused.emit(f"“{text}” is not a time. Write it like 1:30.5, or +2 for seconds.")
+        else:
+            self.typed.emit(self._seconds + sign * seconds if sign else seconds)
 
 
 class LengthControl(QWidget):
@@ -140,6 +200,8 @@ class SpoilerBox(QComboBox):
         self.addItem("the end", 0)
         for number, name in enumerate(TURNING_POINT_NAMES, 1):
             self.addItem(name, number)
+            meaning = tooltip(TURNING_POINT_MEANINGS[number - 1])
+            self.setItemData(number, meaning, Qt.ItemDataRole.ToolTipRole)
         self._field = QLineEdit()
         if with_playhead:
             self.addItem("the playhead", self.AT_PLAYHEAD)

@@ -23,7 +23,7 @@ _ONE_GESTURE_SECONDS = 1.0
 class UndoStep:
     name: str
     recap: Recap
-    provisional: bool
+    rough: Recap | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,14 +83,15 @@ class ShownEpisode:
 class OpenRecap:
     """The recap being edited. It fills in as results arrive: screenplay, story, then times.
 
-    Clips that were chosen at once are `provisional` until their edges are settled on the video.
+    Clips are chosen at once, and their edges are then settled on the video. Until then, `rough` is
+    the recap as it was chosen.
     """
 
     def __init__(
         self, sources: Sources, screenplay: Screenplay | None = None, request: Request | None = None
     ) -> None:
         self.recap: Recap | None = None
-        self.provisional = False
+        self.rough: Recap | None = None
         self.screenplay = screenplay
         self.path: Path | None = None
         self.digest: str | None = None  # of the file at `path`, when last opened or saved
@@ -182,7 +183,8 @@ class OpenRecap:
         elif not self.timed and old.episodes[0].analysis.screenplay == episode.analysis.screenplay:
             new = _with_times(old, episode)
             for steps in (self.undo_steps, self.redo_steps):
-                timed = [UndoStep(s.name, _with_times(s.recap, episode), True) for s in steps]
+                recaps = ((step.name, _with_times(step.recap, episode)) for step in steps)
+                timed = [UndoStep(name, recap, recap) for name, recap in recaps]
                 for before, after in zip(steps, timed, strict=True):
                     if before.recap is self._saved and self.path is None:
                         self._saved = after.recap
@@ -192,17 +194,17 @@ class OpenRecap:
             self._forget_steps()
         self._amend(new)
         is_same_cut = self.is_series and old is not None and old.clips == new.clips
-        self.provisional = self.provisional if is_same_cut else not new.by_hand
+        self.rough = None if new.by_hand or (is_same_cut and not self.rough) else new
         return lost
 
     def settle(self, recap: Recap) -> None:
         """Take the clips' final edges. They come from the video, so this makes no undo step."""
-        self.provisional = False
+        self.rough = None
         if recap != self.recap:
             self._amend(recap)
 
     def relink(self, recap: Recap) -> None:
-        self.recap = recap
+        self.recap, self.rough = recap, self.rough and recap
         self._forget_steps()  # they name files that are gone
 
     def change(self, name: str, recap: Recap, chosen: bool = False, gradual: bool = False) -> None:
@@ -214,11 +216,14 @@ class OpenRecap:
             return
         recent = time.monotonic() - self._last_change < _ONE_GESTURE_SECONDS
         if not (gradual and recent and self.undo_steps[-1].name == name):
-            self.undo_steps.append(UndoStep(name, self.recap, self.provisional))
+            self.undo_steps.append(UndoStep(name, self.recap, self.rough))
         self._last_change = time.monotonic()
         self.redo_steps.clear()
-        taken_over = recap.by_hand and not self.recap.by_hand  # the clips stay as the user saw them
-        self.recap, self.provisional = recap, chosen or (self.provisional and not taken_over)
+        if chosen and not (recap.by_hand and self.rough):
+            self.rough = recap
+        elif self.rough and not recap.by_hand:
+            self.rough = replace(recap, options=self.rough.options)  # new cards must move no clip
+        self.recap = recap
 
     def undo(self) -> None:
         self._travel(self.undo_steps, self.redo_steps)
@@ -254,8 +259,8 @@ class OpenRecap:
     def _travel(self, source: list[UndoStep], target: list[UndoStep]) -> None:
         if source and self.recap:
             step = source.pop()
-            target.append(UndoStep(step.name, self.recap, self.provisional))
-            self.recap, self.provisional = step.recap, step.provisional
+            target.append(UndoStep(step.name, self.recap, self.rough))
+            self.recap, self.rough = step.recap, step.rough
             self._last_change = float("-inf")
 
 

@@ -145,12 +145,12 @@ class Files(QObject):
         """Offer to save any changes, and return whether the open work may now be closed."""
         document, view = self._session.document, self._prose.view
         if document and document.modified:
-            name = document.title[:200]
+            question = f"Save your changes to the recap of “{document.title[:200]}”?"
         elif view and view.modified and self._prose.path:
-            name = self._prose.path.name
+            question = f"Save your summary of “{self._prose.path.name}”?"
         else:
             return True
-        answer = ask.choose(self._window, f"Save your changes to “{name}”?", "Save", "Don’t Save")
+        answer = ask.choose(self._window, question, "Save", "Don’t Save")
         return self.save() if answer == "Save" else answer is not None
 
     def offer_recovery(self) -> None:

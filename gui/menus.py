@@ -28,7 +28,8 @@ class Menus:
             [window.export_video, window.export_other],
             [window.close_file, window.quit],
         ]
-        self._fill({"&File": file, "&Help": [[window.about]]})
+        help = [[window.manual, window.keys, window.explain_points], [window.doctor, window.about]]
+        self._fill({"&File": file, "&Help": help})
 
     def add_editor(self, page: "EditorPage") -> None:
         window, editor = self._window, page.commands
@@ -39,7 +40,7 @@ class Menus:
                 [editor.undo, editor.redo],
                 [page.toggle_lines, page.take_out, editor.mark_in, editor.mark_out, editor.skip],
                 [page.set_length, editor.refit, editor.reset_all],
-                [page.find_text, *page.find_steps],
+                [window.find_text, *window.find_steps],
                 [window.edit_preferences],
             ],
             "&Clip": [

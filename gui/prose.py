@@ -50,6 +50,15 @@ class ProsePage(QWidget):
             work = (tasks.summarize, self.path, self._choices, self._session.preferences.device)
             self._job = self._session.models.start(*work, done=self._show, failed=self._fail)
 
+    def begin_search(self) -> None:
+        if self.view:
+            self.view.finder.setFocus()
+            self.view.finder.selectAll()
+
+    def step_search(self, direction: int) -> None:
+        if self.view:
+            self.view.finder.step(direction)
+
     def _show(self, summary: "Summary") -> None:
         from .text.view import SummaryView
 

@@ -22,6 +22,7 @@ from . import tasks
 from .document import OpenRecap
 from .jobs import BackgroundJob, Lane
 from .preferences import Preferences
+from .settling import settle
 from .wording import count
 
 _SETTLE_DELAY_MS = 200
@@ -64,8 +65,13 @@ class Session(QObject):
     @property
     def notes(self) -> tuple[str, ...]:
         """The recap's notes. There are none until the analysis is complete."""
-        complete = self.document and self.document.complete
-        return self.recap.all_notes if self.recap and complete else ()
+        if not (self.recap and self.document and self.document.complete):
+            return ()
+        first = self.recap.episodes[0].analysis
+        is_built_from_lines = not first.sources.script and first.alignment and first.alignment.cues
+        # That there is no script is normal here, and the editor's heading says so.
+        usual = first.screenplay.notes if is_built_from_lines and not self.recap.show else ()
+        return tuple(note for note in self.recap.all_notes if not note.endswith(usual))
 
     @property
     def activity(self) -> BackgroundJob | None:
@@ -336,11 +342,13 @@ class Session(QObject):
     def _settle(self) -> None:
         """Move the chosen clips' edges to shot changes. A failure is not tried again."""
         document = self.document
-        if document and document.provisional and document.timed and not self.analysing:
+        if document and document.rough and document.timed and not self.analysing:
             videos = document.videos.values()
             if self._last_settled is not self.recap and all(video.exists() for video in videos):
                 self._last_settled = self.recap
-                self.start("settle", self.media, tasks.settle, self.recap, done=self._settled)
+                self.start(
+                    "settle", self.media, settle, self.recap, document.rough, done=self._settled
+                )
 
     def _settled(self, recap: Recap) -> None:
         if self.document:

@@ -22,10 +22,10 @@ from ..engine.options import options_of
 from ..engine.project import PROJECT_SUFFIX, load_project
 from ..engine.recap import Clip, ExportOptions, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
-from ..engine.selection.edges import snap_pinned
 from ..engine.sources import Sources, by_role, changed_sources, role_of
 from ..engine.timing import Look, Match
 from ..media.soundtrack import VoiceOver
+from .settling import settle
 
 T = TypeVar("T")
 _NICENESS = 10
@@ -276,17 +276,10 @@ def call(function: Callable[..., T], *arguments: object, progress: Progress) -> 
     return function(*arguments)
 
 
-def settle(recap: Recap, progress: Progress) -> Recap:
-    """Put the clips' edges on shot changes, which the window's quick choice leaves out."""
-    if recap.by_hand:
-        return snap_pinned(recap, progress)
-    return Recap.of(api.Project.of(recap).refit(progress=progress))
-
-
 def export(
-    recap: Recap, provisional: bool, path: Path, overwrite: list[Path], progress: Progress
+    recap: Recap, rough: Recap | None, path: Path, overwrite: list[Path], progress: Progress
 ) -> tuple[str, ...]:
-    recap = settle(recap, progress) if provisional else recap
+    recap = settle(recap, rough, progress) if rough else recap
     with overwriting(overwrite):
         return api.Project.of(recap).export(path, progress=progress)
 

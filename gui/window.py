@@ -53,6 +53,8 @@ class MainWindow(QMainWindow):
         commands.caught_up.connect(self._offer_to_play)
         # Any edit may move the limit, and the offer would then promise too much.
         self.session.refitted.connect(lambda: self.banners.withdraw("ready"))
+        commands.search_begun.connect(lambda: self._open_page.begin_search())
+        commands.search_stepped.connect(lambda way: self._open_page.step_search(way))
         commands.theme_changed.connect(self._apply_theme)
         commands.device_changed.connect(self.status.find_device)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -68,6 +70,10 @@ class MainWindow(QMainWindow):
         self._menus.add_editor(editor)
         self.files.synopsis_chosen.connect(editor.open_synopsis)
         return editor
+
+    @property
+    def _open_page(self) -> "EditorPage | ProsePage":
+        return self.editor if self.session.document else self.prose
 
     def settle_in(self) -> None:
         """Do the start-up work that can wait until the window is on screen."""
@@ -118,6 +124,7 @@ class MainWindow(QMainWindow):
             self.pages.addWidget(page)
         centre, layout = QWidget(), column(self.banners, Grow(self.pages), spacing=0)
         centre.setLayout(layout)
+        self.banners.float_over(centre)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -130,9 +137,7 @@ class MainWindow(QMainWindow):
         apply_theme(self.preferences.theme)
 
     def _turn_page(self) -> None:
-        page = (
-            self.editor if self.session.document else self.prose if self.prose.path else self.start
-        )
+        page = self._open_page if self.session.document or self.prose.path else self.start
         if page is self.start:
             self.start.refresh()
         if page is not self.pages.currentWidget():
@@ -162,7 +167,8 @@ class MainWindow(QMainWindow):
 
     def _tell_of_refit(self, changes: str) -> None:
         if changes:
-            self.banners.post("refit", f"Refitted. {changes}", {"Undo": self.session.undo}, "news")
+            text, undo = f"Refitted. {changes}", {"Undo": self.session.undo}
+            self.banners.post("refit", text, undo, "toast")
         else:
             self.banners.withdraw("refit")
 

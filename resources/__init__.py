@@ -3,6 +3,7 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+MANUAL = FOLDER.parent / "docs"
 WEIGHTS = FOLDER / "weights"
 ICON = FOLDER / "icons" / "storycut.svg"
 SAMPLE_SCRIPT = FOLDER / "sample" / "the-last-light.fountain"

@@ -7,7 +7,7 @@ import zipfile
 from storycut.media.probe import probe
 from tests.processes import ROOT
 
-PACKAGES = ("gui", "cli", "engine", "media", "base", "resources")
+PACKAGES = ("gui", "cli", "engine", "media", "base", "resources", "docs")
 
 
 def test_the_wheel_holds_everything_under_one_name_and_runs_elsewhere(tmp_path):

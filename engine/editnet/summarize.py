@@ -104,7 +104,8 @@ def _summarize(path: Path | None, body: "Body", settings: _Settings, progress: P
         body,
     )
     kind, decisions = cache.remember(inputs, tuple[DocumentKind, tuple[Decision, ...]], decide)
-    return Summary(path, body.paragraphs, decisions, settings.length, kind, body.notes)
+    headings = tuple((heading.paragraph, heading.text) for heading in body.headings)
+    return Summary(path, body.paragraphs, decisions, settings.length, kind, body.notes, headings)
 
 
 def _decide(

@@ -61,6 +61,7 @@ class Summary:
     length: Length = field(default_factory=Length)
     kind: DocumentKind = "news"
     notes: tuple[str, ...] = ()
+    headings: tuple[tuple[int, str], ...] = ()  # each with the number of the paragraph under it
 
     @property
     def sentences(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The export dialog, which serves every output format."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -9,7 +10,6 @@ from ...base.errors import Cancelled, StorycutError
 from ...base.files import OverwriteError, check_writable, overwriting, remove_abandoned_parts
 from ...base.times import format_time
 from ...engine.export import FORMATS
-from ...engine.project.revising import revise
 from ...engine.recap import files_of
 from ...engine.selection.cards import running_time
 from .. import tasks
@@ -118,21 +118,15 @@ class ExportDialog(QDialog):
         try:
             with overwriting([path]):  # the user is asked about replacing it below
                 check_writable(path, files_of(recap))
-            revised = revise(recap, options=self.output.applied_to(recap.options))
+            revised = replace(recap, options=self.output.applied_to(recap.options))
         except (StorycutError, OSError) as error:
             self._show_state(sentence(error), "error")
             return
         if self._agrees_to_replace(path):
-            if not self._session.change("Export Options", revised, revised.clips != recap.clips):
+            if not self._session.change("Export Options", revised):
                 self._show_state("The clips are still being chosen. Try again in a moment.")
                 return
-            work = (
-                tasks.export,
-                revised,
-                self._document.provisional,
-                path,
-                self._agreed_to_replace,
-            )
+            work = (tasks.export, revised, self._document.rough, path, self._agreed_to_replace)
             self.job = self._session.media.start(*work, done=self._finish, failed=self._fail)
             self._time_left = TimeLeft()
             self._show_state("Starting…")

@@ -160,6 +160,7 @@ class ClipList(QStackedWidget):
         self.view.opened.connect(self._play)
         self.view.entered.connect(self._play)
         controller.changed.connect(self._refresh)
+        controller.session.opened.connect(self.view.scrollToTop)
         controller.limit_moved.connect(self.leave_others)
         controller.clip_revealed.connect(self._reveal)
 

@@ -70,6 +70,11 @@ class Controller(QObject):
         return None if self.clip is None else self.clips[self.clip]
 
     @property
+    def is_analysing(self) -> bool:
+        """Whether the first analysis is unfinished, so that panes should say what is coming."""
+        return self.document is not None and not self.document.complete
+
+    @property
     def has_limit(self) -> bool:
         return bool(self._limits)
 

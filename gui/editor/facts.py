@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...base.times import format_time
-from ...engine.episode import TURNING_POINT_NAMES
+from ...engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
 from ...engine.recap import Clip
 from ...engine.selection.reasons import key_line
 from ...engine.timing import DOUBTFUL_BELOW, MARKED, Extra
@@ -35,13 +35,22 @@ class SceneFacts:
     def lines(self) -> list[str]:
         marks = {"in the recap": self.chosen, "pinned": self.pinned, "excluded": self.excluded}
         details = [
-            *(TURNING_POINT_NAMES[number - 1] for number in self.turning_points),
             "" if self.score is None else f"Score {self.score:.2f}",
             self.length,
             self.match,
             *(name for name, marked in marks.items() if marked),
         ]
-        return [f"{self.number}. {self.name}", self.gist, " · ".join(filter(None, details))]
+        points = map(turning_point_line, self.turning_points)
+        return [
+            f"{self.number}. {self.name}",
+            self.gist,
+            *points,
+            " · ".join(filter(None, details)),
+        ]
+
+
+def turning_point_line(number: int) -> str:
+    return f"{TURNING_POINT_NAMES[number - 1]}: {TURNING_POINT_MEANINGS[number - 1]}"
 
 
 def is_doubtful(shown: ShownEpisode, scene: int) -> bool:

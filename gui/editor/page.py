@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
@@ -77,16 +77,17 @@ class EditorPage(QWidget):
         self.show_pane(self.synopsis)
         self.synopsis.open_file(path)
 
+    def begin_search(self) -> None:
+        self.script.begin_search()
+
+    def step_search(self, direction: int) -> None:
+        self.script.step(direction)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.length.slider.setVisible(self.width() > 80 * self.fontMetrics().height())
 
     def _make_actions(self) -> None:
-        make, commands, key = partial(make_action, self), self.commands, QKeySequence.StandardKey
-        self.find_text = make("&Find", self.script.begin_search, key.Find)
-        self.find_steps = [
-            make("Find &Next", partial(self.script.step, 1), "F3", "Ctrl+G"),
-            make("Find Pre&vious", partial(self.script.step, -1), "Shift+F3", "Ctrl+Shift+G"),
-        ]
+        make, commands = partial(make_action, self), self.commands
         self.set_length = make("Recap &Length", self._focus_length, "Ctrl+L")
         self.toggle_lines = make(
             "Put Selected Lines &In or Out\tEnter", self.script.toggle_selected
@@ -214,7 +215,7 @@ class EditorPage(QWidget):
 
     def _enable(self) -> None:
         controller = self.controller
-        opened = [self.find_text, *self.find_steps, self.set_length, *self.zooms, self.show_script]
+        opened = [self.set_length, *self.zooms, self.show_script]
         enable(
             (controller.document is not None, [*opened, *self.show_panes]),
             (controller.recap is not None, [self.toggle_lines, self.take_out]),

@@ -13,6 +13,8 @@ from ..widgets import STRETCH, column, combo, label, row
 from .controller import Controller
 from .facts import SceneFacts, is_doubtful, scene_facts
 
+_COMING = "The scenes appear here as soon as they have been found."
+
 
 class SceneRows(RowList):
     has_ticks = True
@@ -110,7 +112,11 @@ class SceneList(QWidget):
         self.view.opened.connect(lambda: controller.player.play())
         controller.changed.connect(self._refresh)
         controller.scene_revealed.connect(lambda: self.view.scrollTo(self.view.currentIndex()))
-        session.opened.connect(lambda: self.filter.setCurrentIndex(0))
+        session.opened.connect(self._start_over)
+
+    def _start_over(self) -> None:
+        self.filter.setCurrentIndex(0)
+        self.view.show_rows(())  # which also scrolls to the top
 
     def _refresh(self) -> None:
         controller, shown, session = (
@@ -123,7 +129,8 @@ class SceneList(QWidget):
             scenes = list(shown.scenes)
         elif self.filter.currentData() == "doubtful":
             scenes = [scene for scene in scenes if is_doubtful(shown, scene)]
-        self.view.placeholder = "No scene matches" if shown.visible else "No scenes so far"
+        nothing = _COMING if controller.is_analysing else "No scenes so far"
+        self.view.placeholder = "No scene matches" if shown.visible else nothing
         self.view.show_rows(scenes)
         self.view.select_row(scenes.index(controller.scene) if controller.scene in scenes else None)
         series = bool(controller.document and controller.document.is_series)

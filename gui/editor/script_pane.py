@@ -17,6 +17,7 @@ from .controller import Controller
 from .script_list import ScriptList
 from .script_rows import ScriptRow, fold, script_rows, search_pattern
 
+_COMING = "What is said appears here, line by line, once it has been read or heard."
 _WAITING = "The lines appear once it is known which come before the spoiler limit."
 
 
@@ -59,6 +60,7 @@ class ScriptPane(Panel):
         controller.scene_revealed.connect(self._reveal_scene)
         controller.player.moved.connect(self._follow_playhead)
         controller.session.opened.connect(self.search.clear)
+        controller.session.opened.connect(self.view.scrollToTop)
         self._show_tally()
 
     @property
@@ -162,7 +164,11 @@ class ScriptPane(Panel):
             self._find()
             self._follow_playhead(self._controller.player.position)
         is_waiting = self._controller.has_limit and shown.alignment is None
-        self.view.placeholder = _WAITING * is_waiting
+        coming = _COMING * self._controller.is_analysing
+        self.view.placeholder = _WAITING if is_waiting else coming
+        self.search.setPlaceholderText(
+            f"Search the {'script' if shown.sources.script else 'lines'}"
+        )
         self.view.viewport().update()
 
     def _find(self) -> None:

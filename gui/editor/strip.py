@@ -20,13 +20,13 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from ...base.spans import Span
 from ...base.times import format_time
-from ...engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
+from ...engine.episode import TURNING_POINT_NAMES
 from ...engine.project.editing import Side
 from ...engine.timing import Extra
 from ..look.theme import colors, resized, translucent
 from ..widgets import tooltip
 from .controller import Controller
-from .facts import clip_lines, extra_name, scene_facts
+from .facts import clip_lines, extra_name, scene_facts, turning_point_line
 from .strip_drags import EdgeDrag, FlagDrag
 from .strip_layout import Axis, Lanes, scene_spans
 from .strip_painter import LANE_NAMES, StripPainter
@@ -34,6 +34,7 @@ from .strip_painter import LANE_NAMES, StripPainter
 _GRIP = 5  # pixels on either side of an edge
 _SNAP = 8
 _SIDES: tuple[Side, Side] = ("in", "out")
+_COMING = "The story’s five turning points and the score of each scene appear here."
 Drag = EdgeDrag | FlagDrag
 
 
@@ -78,8 +79,7 @@ class Strip(QWidget):
         if not self._spans or point.x() < self.axis.left - _GRIP:
             return []
         if number := self._flag_at(point):
-            meaning = f"{TURNING_POINT_NAMES[number - 1]}: {TURNING_POINT_MEANINGS[number - 1]}"
-            return [meaning, "Drag it to another scene to move it."]
+            return [turning_point_line(number), "Drag it to another scene to move it."]
         if edge := self._edge_at(point):
             clip = self._controller.clips[edge[0]]
             name, at = ("Start", clip.start) if edge[1] == "in" else ("End", clip.end)
@@ -257,11 +257,10 @@ class Strip(QWidget):
         return self._layers[name][1]
 
     def _draw_excuse(self) -> None:
-        document = self._controller.document
-        is_coming = document is not None and not document.complete
+        is_coming = self._controller.is_analysing
         with QPainter(self) as painter:
             painter.setPen(QColor(colors().muted))
-            text = "The story’s shape appears here." if is_coming else "There is nothing to show."
+            text = _COMING if is_coming else "There is nothing to show."
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw_selection(self, painter: QPainter, lanes: StripPainter) -> None:

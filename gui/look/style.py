@@ -13,6 +13,7 @@ QToolTip { background: $panel; color: $text; border: 1px solid $line; padding: 6
 QFrame[role="panel"] { background: $panel; border: 1px solid $line; border-radius: 8px; }
 QFrame[role="drop"] { background: $panel; border: 2px dashed $faint; border-radius: 14px; }
 QFrame[role="news"] { background: $accent_wash; border-radius: 8px; }
+QFrame[role="toast"] { background: $accent_wash; border: 1px solid $accent; border-radius: 8px; }
 QFrame[role="notice"] { background: $warning_wash; border-radius: 8px; }
 QFrame[role="failure"] { background: $error_wash; border-radius: 8px; }
 QFrame[role="tools"] { border: none; border-top: 1px solid $line; }
@@ -53,6 +54,10 @@ QPushButton[primary="true"]:disabled { background: $line; border-color: $line; c
 QPushButton:focus, QPushButton:flat:focus, QComboBox:focus, QLineEdit:focus,
 QAbstractSpinBox:focus { border-color: $accent_text; }
 QPushButton[primary="true"]:focus { border-color: $text; }
+QLineEdit[role="error"], QLineEdit[role="error"]:focus { border-color: $error; color: $error; }
+QLineEdit[role="time"] { background: transparent; border-color: transparent; padding: 3px 0; }
+QLineEdit[role="time"]:hover { border-color: $line; }
+QLineEdit[role="time"]:focus { border-color: $accent_text; }
 QPushButton::menu-indicator { image: none; width: 0; }
 QComboBox:disabled, QLineEdit:disabled, QAbstractSpinBox:disabled {
     color: $muted; background: $window;
@@ -120,6 +125,12 @@ QToolButton#toParentButton { qproperty-icon: url("$icons/chooser-up.svg"); }
 
 QListView[role="bare"], QTextEdit[role="bare"] {
     border: none; background: transparent; outline: none;
+}
+QListWidget { border: none; background: transparent; outline: none; }
+QListWidget::item { padding: 5px 8px; border-radius: 6px; }
+QListWidget::item:selected { background: $accent_wash; color: $accent_text; }
+QScrollArea[role="bare"], QScrollArea[role="bare"] > QWidget > .QWidget {
+    border: none; background: transparent;
 }
 QTableView { border: 1px solid $line; border-radius: 8px; background: $panel; outline: none; }
 QTableView::item { padding: 0 6px; border-bottom: 1px solid $hover; }

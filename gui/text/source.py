@@ -1,14 +1,22 @@
 """The document's text, with the summary's sentences marked in it."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QTextCursor
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QTextCharFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from ...engine.editnet import Action, Decision, SourceSentence
 from ...engine.editnet.sentences import paragraph_sentences
-from ..look.theme import colors, translucent
+from ..look.theme import colors, resized, translucent
 
 _ADD_KEYS = (Qt.Key.Key_A, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _MOST_PARAGRAPHS = 50  # searched in a selection; Select All in a book is only for copying
@@ -33,6 +41,7 @@ class SourcePane(QPlainTextEdit):
         self.setUndoRedoEnabled(False)
         self.document().setDocumentMargin(12)
         self._paragraphs: Sequence[str] = ()
+        self._blocks: list[int] = []  # each paragraph's, among Qt's blocks
         self._decisions: Sequence[Decision] = ()
         self._current: int | None = None
         self._is_pointing = False  # whether the user put the cursor where it is
@@ -41,10 +50,24 @@ class SourcePane(QPlainTextEdit):
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
 
-    def set_paragraphs(self, paragraphs: Sequence[str]) -> None:
-        if paragraphs != self._paragraphs:
-            self._paragraphs, self._decisions, self._is_pointing = paragraphs, (), False
-            self.setPlainText("\n\n".join(text.translate(_BLOCK_BREAKS) for text in paragraphs))
+    def set_text(self, paragraphs: Sequence[str], headings: Sequence[tuple[int, str]]) -> None:
+        """Show the paragraphs, and each heading above the paragraph whose number it has."""
+        if paragraphs == self._paragraphs:
+            return
+        self._paragraphs, self._decisions, self._is_pointing = paragraphs, (), False
+        parts = [(number, False, text) for number, text in headings]
+        parts += ((number, True, text) for number, text in enumerate(paragraphs))
+        parts.sort(key=lambda part: part[:2])
+        self.setPlainText("\n\n".join(text.translate(_BLOCK_BREAKS) for *_, text in parts))
+        self._blocks, style = [], QTextCharFormat()
+        style.setFont(resized(self.font(), 1.15, bold=True))
+        for place, (_, is_paragraph, _) in enumerate(parts):
+            if is_paragraph:
+                self._blocks.append(2 * place)
+            else:
+                cursor = QTextCursor(self.document().findBlockByNumber(2 * place))
+                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+                cursor.setCharFormat(style)
 
     def mark(self, decisions: Sequence[Decision], current: int | None) -> None:
         self._decisions, self._current = decisions, current
@@ -71,7 +94,8 @@ class SourcePane(QPlainTextEdit):
             return []
         cursor, kept = self.textCursor(), {one.sentence for one in self._decisions if one.text}
         start, end = cursor.selectionStart(), cursor.selectionEnd()
-        first, last = (self.document().findBlock(at).blockNumber() // 2 for at in (start, end))
+        blocks = (self.document().findBlock(at).blockNumber() for at in (start, end))
+        first, last = (max(0, bisect_right(self._blocks, block) - 1) for block in blocks)
         found = []
         for number in range(first, min(last + 1, first + _MOST_PARAGRAPHS)):
             for sentence in paragraph_sentences(self._paragraphs[number], number):
@@ -89,7 +113,7 @@ class SourcePane(QPlainTextEdit):
         self._point(False)
 
     def cursor_over(self, sentence: SourceSentence) -> QTextCursor:
-        cursor = QTextCursor(self.document().findBlockByNumber(2 * sentence.paragraph))
+        cursor = QTextCursor(self.document().findBlockByNumber(self._blocks[sentence.paragraph]))
         start = cursor.position() + _units(self._paragraphs[sentence.paragraph][: sentence.start])
         cursor.setPosition(start)
         cursor.setPosition(start + _units(sentence.text), QTextCursor.MoveMode.KeepAnchor)

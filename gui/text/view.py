@@ -33,6 +33,7 @@ from .. import wording
 from ..dialogs.ask import may_replace
 from ..widgets import STRETCH, Button, OneLine, Panel, column, label, row
 from .card import DecisionCard
+from .finder import Finder
 from .source import SourcePane
 
 _MOST = {"sentences": 200, "words": 5000}
@@ -53,6 +54,7 @@ class SummaryView(QWidget):
         self._current: int | None = None
         self.title, self.tally = OneLine(role="title"), OneLine(role="muted")
         self.source = SourcePane()
+        self.finder = Finder(self.source)
         self.source.picked.connect(self._pick_in_source)
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFrameShape(QFrame.Shape.NoFrame)
@@ -87,7 +89,7 @@ class SummaryView(QWidget):
         hint.setText("Click any sentence to add it.")
         footer = row(8, hint, self.add_button)
         footer.setStretchFactor(hint, 1)
-        page.setLayout(column(self.source, footer, margin=6))
+        page.setLayout(column(self.finder, self.source, footer, margin=6))
         splitter.addWidget(page)
         splitter.addWidget(self._list)
         splitter.setSizes([550, 450])
@@ -114,7 +116,7 @@ class SummaryView(QWidget):
                 self._set_unit("words" if length.words else "sentences")
             self.length.setValue(length.words or length.sentences or 0)
             self._pause.stop()
-        self.source.set_paragraphs(summary.paragraphs)
+        self.source.set_text(summary.paragraphs, summary.headings)
         self._make_cards()
 
     def _make_cards(self) -> None:

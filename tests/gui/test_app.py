@@ -12,7 +12,7 @@ from storycut.gui.app import start
 app, window = start()
 while not window.session.media.jobs:  # until it has settled in
     app.processEvents()
-assert window.editor.find_text.associatedObjects()
+assert window.editor.set_length.associatedObjects()
 print(sorted({"torch", "numpy", "av", "cv2", "onnxruntime"} & set(sys.modules)))
 window.close()
 """
