@@ -1,12 +1,13 @@
-"""An editor's playback controls, and a preview that plays only the recap's clips."""
+"""An editor's playback controls for one episode's video."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
-from ...engine.recap import Clip
+from ...base.spans import Span
 from ..tasks import Playable
 from .playback import TOLERANCE, Frame, Playback
 
@@ -14,49 +15,71 @@ _REWIND_STEP_MS = 80
 _TOP_SPEED = 8
 
 
-class Player(QObject):
-    """Plays one episode at a time. With no video, only the playhead moves.
-
-    `speed` is 0 when paused and negative in reverse.
-    """
+class Transport(QObject):
+    """What plays: an episode, or the recap. `speed` is 0 when paused and negative in reverse."""
 
     moved = Signal(float)
-    frame_changed = Signal()
     state_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.position = 0.0
+        self.speed = 0
+
+    def play(self, speed: int = 1) -> None:
+        raise NotImplementedError
+
+    def seek(self, seconds: float) -> None:
+        raise NotImplementedError
+
+    def step(self, direction: int) -> None:
+        raise NotImplementedError
+
+    def toggle(self) -> None:
+        self.play(0 if self.speed else 1)
+
+    def shuttle(self, direction: int) -> None:
+        """Play in a direction, as J and L do. Each press the same way doubles the speed."""
+        faster = min(abs(self.speed) * 2, _TOP_SPEED) if self.speed * direction > 0 else 1
+        self.play(direction * faster)
+
+    def skip(self, seconds: float) -> None:
+        self.seek(self.position + seconds)
+
+
+class Player(Transport):
+    """Plays one episode at a time. With no video, only the playhead moves.
+
+    A spare decoder can be cued at the next clip, so that a preview does not pause at the join.
+    """
+
+    frame_changed = Signal()
     episode_changed = Signal()
+    sought = Signal()  # the playhead was put somewhere, other than by `cut_to`
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.episode = ""
         self.videos: Mapping[str, Playable] = {}
-        self.position = 0.0
         self.duration = 0.0  # of the timeline, which subtitles alone can give
         self.frame_seconds = 1 / 25
-        self.speed = 0
         self.frame: Frame | None = None
         self.video: Path | None = None
         self.problem = ""
-        self.previewing = self.muted = False
-        self.playback = Playback(self)
-        self._clips: tuple[Clip, ...] = ()
-        self._clip = 0
+        self.muted = False
+        self.window: Span | None = None  # while playing, frames outside it are not shown
+        self.playback, self._spare = Playback(self), Playback(self)
         self._limit = math.inf
         self._loaded: Playable | None = None
+        self._cued: tuple[Playable, float] | None = None
+        self._cued_frame: Frame | None = None
         self._clock = QElapsedTimer()
         self._rewinder = QTimer(self, interval=_REWIND_STEP_MS)  # Qt cannot play backwards
         self._rewinder.timeout.connect(self._rewind)
-        self.playback.arrived.connect(self._show)
-        self.playback.ended.connect(self._reach_end)
-        self.playback.failed.connect(self._fail)
-
-    @property
-    def preview_clip(self) -> int | None:
-        return self._clip if self.previewing else None
-
-    @property
-    def preview_position(self) -> float:
-        earlier = sum(clip.seconds for clip in self._clips[: self._clip])
-        return earlier + max(0.0, self.position - self._clips[self._clip].start)
+        for playback in (self.playback, self._spare):
+            playback.arrived.connect(partial(self._take, playback))
+            playback.ended.connect(self._reach_end)
+            playback.failed.connect(partial(self._fail, playback))
 
     @property
     def frame_span(self) -> tuple[float, float]:
@@ -69,6 +92,9 @@ class Player(QObject):
 
     def set_videos(self, videos: Mapping[str, Playable]) -> None:
         self.videos = videos
+        if self._cued and self._cued[0] not in videos.values():
+            self._cued = self._cued_frame = None
+            self._spare.load(None, self.frame_seconds, 0.0)
         if videos.get(self.episode) != self._loaded:
             self._load(self.episode, self.position)
             self._stop()
@@ -90,11 +116,9 @@ class Player(QObject):
             self.moved.emit(0.0)
 
     def play(self, speed: int = 1) -> None:
-        if speed > 0 and self.video and self._at_end():
-            if self.previewing:
-                self._enter(self._playable(0)[0])
-            else:
-                self.seek(0.0)
+        at_end = self.position > self._end() - 1.5 * self.frame_seconds
+        if speed > 0 and self.video and at_end and self.window is None:
+            self.seek(0.0)
         self.speed = speed if self.video and self._limit > 0 else 0
         self.playback.set_speed(max(0, self.speed), self.position)
         self._rewinder.stop()
@@ -105,16 +129,13 @@ class Player(QObject):
 
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
-        self.playback.set_muted(muted)
+        for playback in (self.playback, self._spare):
+            playback.set_muted(muted)
         self.state_changed.emit()
 
-    def toggle(self) -> None:
-        self.play(0 if self.speed else 1)
-
-    def shuttle(self, direction: int) -> None:
-        """Play in a direction, as J and L do. Each press the same way doubles the speed."""
-        faster = min(abs(self.speed) * 2, _TOP_SPEED) if self.speed * direction > 0 else 1
-        self.play(direction * faster)
+    def set_volume(self, volume: float) -> None:
+        for playback in (self.playback, self._spare):
+            playback.set_volume(volume)
 
     def step(self, direction: int) -> None:
         start, end = self.frame_span
@@ -122,64 +143,63 @@ class Player(QObject):
         inside = self.frame_seconds / 4  # clear of edges that a container has rounded
         self.seek(end + inside if direction > 0 else start - 3 * inside)
 
-    def skip(self, seconds: float) -> None:
-        self.seek(self.position + seconds)
-
     def seek(self, seconds: float) -> None:
-        """Move the playhead. A preview goes on if that is inside one of its clips, or else ends."""
-        seconds = max(0.0, min(seconds, self._end() - self.frame_seconds / 2))
-        if self.previewing and not self._enter_clip_at(seconds):
-            self.previewing = False
-            self.state_changed.emit()
         self._go_to(seconds)
+        self.sought.emit()
 
     def show_edge(self, seconds: float, after: bool = True) -> None:
         """Show the first frame after a cut at `seconds`, or the last frame before it."""
-        self.seek(seconds + self.frame_seconds * after - 6 * TOLERANCE)
+        self.seek(_edge(seconds, self.frame_seconds * after))
 
-    def preview(self, wanted: bool, first: int = 0) -> None:
-        playable = self._playable(first) if wanted else []
-        self.previewing = bool(playable)
-        if playable:
-            self._enter(playable[0])
-        self.play(int(self.previewing))
-
-    def set_clips(self, clips: Sequence[Clip]) -> None:
-        """Take new clips. A preview goes on where it is, or with the clip now in its place."""
-        if tuple(clips) == self._clips:
+    def cue(self, episode: str, seconds: float) -> None:
+        """Have the first frame after `seconds` ready for `cut_to`."""
+        video = self.videos[episode]
+        if (video, target := _edge(seconds, video.frame_seconds)) == self._cued:
             return
-        was, self._clips, self._clip = self._clip, tuple(clips), 0
-        if self.previewing and not self._enter_clip_at(self.position):
-            self.preview(bool(self.speed), was)
+        if self._cued and self._cued[0] == video:
+            self._spare.seek(target)
+        else:
+            self._spare.load(video.path, video.frame_seconds, target)
+        self._cued, self._cued_frame = (video, target), None
+
+    def cut_to(self, episode: str, seconds: float) -> None:
+        """Go on from the first frame after `seconds`. The old frame stays until that has come."""
+        video = self.videos.get(episode)
+        target = _edge(seconds, video.frame_seconds if video else self.frame_seconds)
+        if self._loaded and (video, target) == self._cued and (frame := self._cued_frame):
+            self.playback.set_speed(0, self.position)
+            self.playback, self._spare = self._spare, self.playback
+            self._cued, self._cued_frame = (self._loaded, math.inf), None
+            self.playback.set_speed(max(0, self.speed), target)
+            self._enter(episode, target)
+            self._show(frame)
+            self.moved.emit(self.position)
+        elif episode == self.episode:
+            self._go_to(target)
+        else:
+            self._load(episode, target)
+            self.playback.set_speed(max(0, self.speed), target)
+            self.moved.emit(target)
 
     def _load(self, episode: str, position: float) -> None:
+        video = self.videos.get(episode)
+        frame_seconds = video.frame_seconds if video else self.frame_seconds
+        self.playback.load(video.path if video else None, frame_seconds, position)
+        self._enter(episode, position)
+
+    def _enter(self, episode: str, position: float) -> None:
         video, switched = self.videos.get(episode), episode != self.episode
         self.episode, self.position, self.problem, self._loaded = episode, position, "", video
         self.video = video.path if video else None
         self.frame_seconds = video.frame_seconds if video else self.frame_seconds
-        self.playback.load(self.video, self.frame_seconds, position)
         if switched:
             self.episode_changed.emit()
 
     def _stop(self) -> None:
-        self.frame, self.previewing = None, False
+        self.frame = None
         self.play(0)
         self.frame_changed.emit()
-
-    def _playable(self, first: int) -> list[int]:
-        later = range(first, len(self._clips))
-        return [index for index in later if self._clips[index].episode in self.videos]
-
-    def _enter(self, index: int, seconds: float | None = None) -> None:
-        """Go to a clip. The last frame stays on screen while another episode's video loads."""
-        self._clip, clip = index, self._clips[index]
-        seconds = clip.start if seconds is None else seconds
-        if clip.episode == self.episode:
-            self._go_to(seconds)
-        else:
-            self._load(clip.episode, seconds)
-            self.playback.set_speed(max(0, self.speed), seconds)
-            self.moved.emit(seconds)
+        self.sought.emit()
 
     def _end(self) -> float:
         return min(self.duration or self.playback.duration, self._limit)
@@ -187,71 +207,48 @@ class Player(QObject):
     def _is_hidden(self, seconds: float) -> bool:
         return seconds + TOLERANCE >= self._limit
 
-    def _at_end(self) -> bool:
-        if self.previewing and self._playable(self._clip + 1):
-            return False
-        end = self._clips[self._clip].end if self.previewing else self._end()
-        return self.position > end - 1.5 * self.frame_seconds
-
-    def _enter_clip_at(self, seconds: float) -> bool:
-        for index, clip in enumerate(self._clips):
-            if clip.episode == self.episode and clip.start <= seconds + TOLERANCE < clip.end:
-                self._clip = index
-                return True
-        return False
-
     def _go_to(self, seconds: float) -> None:
-        self.position = seconds
+        self.position = max(0.0, min(seconds, self._end() - self.frame_seconds / 2))
         if self.video:
-            self.playback.seek(seconds)
-        self.moved.emit(seconds)
+            self.playback.seek(self.position)
+        self.moved.emit(self.position)
+
+    def _take(self, source: Playback, frame: Frame) -> None:
+        if source is self.playback:
+            self._show(frame)
+        elif not source.seeking:
+            self._cued_frame = frame
 
     def _show(self, frame: Frame) -> None:
         running = self.speed > 0 and not self.playback.seeking
-        clip = self._clips[self._clip] if self.previewing and self.speed > 0 else None
-        is_wanted = clip is None or clip.start <= frame.start + TOLERANCE < clip.end
-        if is_wanted and not self._is_hidden(frame.start):
+        first, last = self.window if self.window and self.speed > 0 else (-math.inf, math.inf)
+        if first <= frame.start + TOLERANCE < last and not self._is_hidden(frame.start):
             self.frame = frame
             self.frame_changed.emit()
             if running:
                 self.position = frame.start
                 self.moved.emit(frame.start)
-        if clip and running and frame.end + TOLERANCE >= clip.end:
-            self._next_clip()
-        elif running and self._is_hidden(frame.end):
+        if running and self._is_hidden(frame.end):
             self._reach_end()
 
-    def _next_clip(self) -> None:
-        ended = self._clips[self._clip]
-        if not (later := self._playable(self._clip + 1)):
-            self.position = max(self.position, ended.end - self.frame_seconds)
-            self.play(0)
-            return
-        following = self._clips[later[0]]
-        if following.episode == ended.episode and abs(following.start - ended.end) <= TOLERANCE:
-            self._clip = later[0]
-        else:
-            self._enter(later[0])
-
     def _reach_end(self) -> None:
-        if self.speed > 0 and self.previewing:
-            self._next_clip()
-        elif self.speed > 0:
-            self.position = max(self.position, self._end() - self.frame_seconds)
+        if self.speed > 0:
+            if self.window is None:
+                self.position = max(self.position, self._end() - self.frame_seconds)
             self.play(0)
 
     def _rewind(self) -> None:
         seconds = self.position + self.speed * self._clock.restart() / 1000
-        floor = self._clips[self._clip].start if self.previewing else 0.0
-        earlier = [index for index in self._playable(0) if index < self._clip]
-        if seconds >= floor:
-            self.seek(seconds)
-        elif self.previewing and earlier:
-            self._enter(earlier[-1], self._clips[earlier[-1]].end - self.frame_seconds)
-        else:
+        if seconds < 0:
             self.play(0)
-            self.seek(floor)
+        self.seek(seconds)
 
-    def _fail(self, message: str) -> None:
-        self.problem, self.video = f"This video cannot be played here ({message}).", None
-        self._stop()
+    def _fail(self, source: Playback, message: str) -> None:
+        if source is self.playback:
+            self.problem, self.video = f"This video cannot be played here ({message}).", None
+            self._stop()
+
+
+def _edge(cut: float, frame_seconds: float) -> float:
+    """A time inside the first frame after a cut or, with no `frame_seconds`, the last before it."""
+    return cut + frame_seconds - 6 * TOLERANCE
