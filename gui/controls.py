@@ -5,9 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSlider, QSpinBox, QWidget
 
 from ..base.errors import StorycutError
+from ..base.spans import Span
 from ..base.times import format_time, parse_time
 from ..engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
 from ..engine.models.catalogue import MODELS
@@ -53,6 +54,28 @@ class AmountBox(QSpinBox):
         return QValidator.State.Acceptable if allowed else QValidator.State.Invalid, text, position
 
 
+class NumberBox(QDoubleSpinBox):
+    """A number with a unit. The wheel scrolls past it, unless it has the focus."""
+
+    def __init__(self, name: str, limits: Span, step: float, unit: str, zero: str = "") -> None:
+        super().__init__(singleStep=step, suffix=unit, keyboardTracking=False)
+        self.setAccessibleName(name)
+        self.setRange(*limits)
+        self.setSpecialValueText(zero)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_value(self, value: float) -> None:
+        if round(value, self.decimals()) != self.value():  # or it would wipe out what is typed
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
 class TimeField(QLineEdit):
     """A time that looks like a label, and can be typed over. "+2" and "-0.5" move it by seconds."""
 
@@ -70,11 +93,12 @@ class TimeField(QLineEdit):
         self.editingFinished.connect(self._take_typed)
         self.show_time(None)
 
-    def show_time(self, seconds: float | None) -> None:
+    def show_time(self, seconds: float | None, typable: bool = False) -> None:
+        """Show a time. With none, it can be typed over only if it is `typable`."""
         self._seconds = seconds
-        if not self.hasFocus() or seconds is None:  # or it would wipe out what is being typed
+        self.setEnabled(typable or seconds is not None)
+        if not self.hasFocus():  # or it would wipe out what is being typed
             self._reset()
-        self.setEnabled(seconds is not None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -100,7 +124,7 @@ class TimeField(QLineEdit):
         self.setText("–" if self._seconds is None else format_time(self._seconds, 2))
 
     def _take_typed(self) -> None:
-        if not self.isModified() or self._seconds is None:
+        if not self.isModified():
             return
         text = self.text().strip()
         self.setModified(False)
@@ -110,7 +134,7 @@ class TimeField(QLineEdit):
         except StorycutError:
             self.refused.emit(f"“{text}” is not a time. Write it like 1:30.5, or +2 for seconds.")
         else:
-            self.typed.emit(self._seconds + sign * seconds if sign else seconds)
+            self.typed.emit((self._seconds or 0.0) + sign * seconds if sign else seconds)
 
 
 class LengthControl(QWidget):

@@ -58,11 +58,16 @@ class Menus:
                 [page.synopsis.remove],
             ],
             "&Play": [
-                [editor.preview, editor.play, *editor.shuttle, editor.mute],
+                [editor.preview, page.fill_screen],
+                [editor.play, *editor.shuttle, editor.mute],
                 [editor.frame_back, editor.frame_on, editor.previous_clip, editor.next_clip],
                 editor.jumps,
             ],
-            "&View": [[*page.show_panes, page.show_script], page.zooms, [window.show_notes]],
+            "&View": [
+                [*page.show_panes, page.show_script],
+                [page.switch_views, *page.zooms],
+                [window.show_notes],
+            ],
         }
         self._fill(menus)
 

@@ -91,7 +91,7 @@ class Session(QObject):
 
     @property
     def analysing(self) -> bool:
-        return self._is_running("analyze")
+        return self.is_running("analyze")
 
     def show(self, document: OpenRecap | None) -> None:
         self.forget(*self._jobs)
@@ -231,7 +231,7 @@ class Session(QObject):
         self.models.close()
         self.media.close()
 
-    def _is_running(self, name: str) -> bool:
+    def is_running(self, name: str) -> bool:
         job = self._jobs.get(name)
         return (
             job in (*self.models.jobs, *self.media.jobs) and job is not None and not job.forgotten
@@ -239,7 +239,7 @@ class Session(QObject):
 
     def _must_wait(self) -> bool:
         """Whether clips are still being chosen, which would undo an edit. If so, tell the user."""
-        if waiting := self._is_running("select"):
+        if waiting := self.is_running("select"):
             self.said.emit("The clips are still being chosen. Try again in a moment.")
             self.changed.emit()
         return waiting

@@ -20,11 +20,10 @@ from ..engine.library.watched import Watched, watched_in_film, watched_in_show
 from ..engine.models.synopsis.matching import revise_synopsis
 from ..engine.options import options_of
 from ..engine.project import PROJECT_SUFFIX, load_project
-from ..engine.recap import Clip, ExportOptions, Recap, Request
+from ..engine.recap import ExportOptions, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
 from ..engine.sources import Sources, by_role, changed_sources, role_of
 from ..engine.timing import Look, Match
-from ..media.soundtrack import VoiceOver
 from .settling import settle
 
 T = TypeVar("T")
@@ -219,16 +218,6 @@ def search_picture(
 
     matches = search.search_picture(video, words, sys.maxsize, device, progress, looks)
     return [match for match in matches if match.time < until][:_MOST_PICTURES]
-
-
-def voice_overs(
-    narrated: Sequence[Clip], stem: Path, progress: Progress
-) -> list[tuple[VoiceOver, float]]:
-    from ..engine import narration
-    from ..media.probe import probe_sound
-
-    spoken = narration.voice_overs(narrated, stem, progress)
-    return [(voice, probe_sound(voice.path).duration) for voice in spoken]
 
 
 def begun_shows(folder: Path, progress: Progress) -> BegunShows:

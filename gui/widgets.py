@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -112,6 +113,21 @@ class Panel(QFrame):
     def __init__(self, role: str = "panel") -> None:
         super().__init__()
         self.setProperty("role", role)
+
+
+class Scrolled(QScrollArea):
+    """A column of controls that scrolls if the window is too short for it."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.content = QWidget()
+        self.setProperty("role", "bare")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def fill(self, *parts: Part) -> None:
+        self.content.setLayout(column(*parts, margin=12, spacing=6))
+        self.setWidget(self.content)
 
 
 class OneLine(QLabel):

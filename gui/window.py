@@ -160,7 +160,7 @@ class MainWindow(QMainWindow):
     def _offer_to_play(self) -> None:
         def play() -> None:
             self.banners.withdraw("ready")
-            self.editor.controller.player.preview(True)
+            self.editor.controller.preview.start()
 
         text = "Your recap is ready. It stops where you did."
         self.banners.post("ready", text, {"Play the Recap": play}, "news")

@@ -19,8 +19,6 @@ from ..wording import count
 from .controller import Controller
 from .facts import clip_length, clip_lines, clip_place, clip_words
 
-_NEAR_ENOUGH = 0.5  # seconds over the target; too few to show in the total
-
 
 class ClipRows(RowList):
     def __init__(self, controller: Controller, name: str) -> None:
@@ -189,7 +187,7 @@ class ClipList(QStackedWidget):
             self.others.setFocus()
 
     def _play(self) -> None:
-        self._controller.player.preview(True, self._controller.clip or 0)
+        self._controller.preview.start(self._controller.clip)
 
     def _reveal(self, index: int) -> None:
         self.view.scrollTo(self.view.model().index(index, 0))
@@ -214,9 +212,9 @@ class ClipList(QStackedWidget):
         )
         target = recap.request.duration if recap and recap.clips else None
         seconds = running_time(recap) if recap and recap.clips else 0.0
-        over = target is not None and seconds > target + _NEAR_ENOUGH
+        over = controller.seconds_over
         text = format_time(seconds) + (f" of {format_time(target)}" if target else "")
-        extra = f"{format_time(seconds - target)} over" if over and target else ""
+        extra = f"{format_time(over)} over" if over else ""
         self.total.setText(f"{text} · {extra or count(len(controller.clips), 'clip')}")
         self.bar.show_fraction(min(1.0, seconds / target) if target else 0)
         self.bar.setVisible(target is not None)

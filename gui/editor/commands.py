@@ -1,5 +1,6 @@
 """The editor's commands as actions, for menus, buttons and keys alike."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 from ...engine.episode import TURNING_POINT_NAMES, Edits
 from ..widgets import enable, make_action
 from .controller import Controller
+
+_FAR_FUTURE = 1e9  # seconds
 
 
 class EditorCommands(QObject):
@@ -29,7 +32,7 @@ class EditorCommands(QObject):
         for action in (self.lock, self.pin, self.exclude, self.keep_extra, self.preview, self.mute):
             action.setCheckable(True)
         controller.changed.connect(self._refresh)
-        controller.player.state_changed.connect(self._refresh)
+        controller.transport_changed.connect(self._refresh)
         controller.player.moved.connect(self._follow_playhead)
         self._refresh()
 
@@ -75,26 +78,30 @@ class EditorCommands(QObject):
 
     def _make_play_actions(self) -> None:
         make, controller, player = self._make, self._controller, self._controller.player
+
+        def on_transport(method: str, amount: float) -> Callable[[], None]:
+            return lambda: getattr(controller.transport, method)(amount)
+
         self.preview = make("Preview &Recap", self._preview, "Ctrl+Return", "Ctrl+Enter")
-        self.play = make("&Play or Pause", player.toggle, "Space")
+        self.play = make("&Play or Pause", lambda: controller.transport.toggle(), "Space")
         self.shuttle = [
-            make("Play Backwards", partial(player.shuttle, -1), "J"),
-            make("Stop", partial(player.play, 0), "K"),
-            make("Play Forwards", partial(player.shuttle, 1), "L"),
+            make("Play Backwards", on_transport("shuttle", -1), "J"),
+            make("Stop", on_transport("play", 0), "K"),
+            make("Play Forwards", on_transport("shuttle", 1), "L"),
         ]
-        self.frame_back = make("Back a Frame", partial(player.step, -1), "Left")
-        self.frame_on = make("Forward a Frame", partial(player.step, 1), "Right")
+        self.frame_back = make("Back a Frame", on_transport("step", -1), "Left")
+        self.frame_on = make("Forward a Frame", on_transport("step", 1), "Right")
         self.previous_clip = make("Previous Clip", partial(controller.step_clip, -1), "Ctrl+Left")
         self.next_clip = make("Next Clip", partial(controller.step_clip, 1), "Ctrl+Right")
         self.jumps = [
-            make("Back a Second", partial(player.skip, -1), "Shift+Left"),
-            make("Forward a Second", partial(player.skip, 1), "Shift+Right"),
-            make("Back Ten Seconds", partial(player.skip, -10), "Ctrl+Shift+Left"),
-            make("Forward Ten Seconds", partial(player.skip, 10), "Ctrl+Shift+Right"),
+            make("Back a Second", on_transport("skip", -1), "Shift+Left"),
+            make("Forward a Second", on_transport("skip", 1), "Shift+Right"),
+            make("Back Ten Seconds", on_transport("skip", -10), "Ctrl+Shift+Left"),
+            make("Forward Ten Seconds", on_transport("skip", 10), "Ctrl+Shift+Right"),
             make("Go to the Clip’s Start", partial(controller.show_selected_edge, "in"), "Shift+I"),
             make("Go to the Clip’s End", partial(controller.show_selected_edge, "out"), "Shift+O"),
-            make("Go to Start", partial(player.seek, 0.0), "Home"),
-            make("Go to End", partial(player.seek, float("inf")), "End"),
+            make("Go to Start", on_transport("seek", 0.0), "Home"),
+            make("Go to End", on_transport("seek", _FAR_FUTURE), "End"),
         ]
         self.mute: QAction = make("&Mute", lambda: player.set_muted(not player.muted), "M")
 
@@ -106,7 +113,12 @@ class EditorCommands(QObject):
             self._controller.scene_edits.toggle_extra(extra)
 
     def _preview(self) -> None:
-        self._controller.player.preview(not self._controller.player.previewing)
+        preview = self._controller.preview
+        if preview.speed:
+            preview.play(0)
+            preview.leave()
+        else:
+            preview.start()
 
     def _follow_playhead(self) -> None:
         shown = self._controller.shown
@@ -129,7 +141,7 @@ class EditorCommands(QObject):
         )
         enable(
             (recap is not None, [self.pin, self.exclude, *self.turning_points]),
-            (recap is not None and recap.by_hand, [self.refit]),
+            (recap is not None and (recap.by_hand or bool(controller.seconds_over)), [self.refit]),
             (scene in {*edits.pinned, *edits.excluded, *edits.spans}, [self.reset]),
             (edited, [self.reset_all]),
             (timed, [self.mark_in, self.mark_out, self.skip]),
@@ -142,7 +154,7 @@ class EditorCommands(QObject):
         self.lock.setChecked(clip is not None and clip.locked)
         self.pin.setChecked(scene in edits.pinned)
         self.exclude.setChecked(scene in edits.excluded)
-        self.preview.setChecked(player.previewing)
+        self.preview.setChecked(controller.preview.speed != 0)
         self._follow_playhead()
         document = controller.document
         _name_step(self.undo, "&Undo", document.undo_steps if document else [])

@@ -13,6 +13,7 @@ from ...engine.episode import Edits
 from ...engine.project import clips, editing
 from ...engine.project.editing import Side
 from ...engine.recap import Clip, Recap
+from ...engine.selection.cards import running_time
 from ...engine.selection.notes import NEEDS_TIMES
 from ...engine.selection.spoilers import start_in_film
 from ...engine.sources import Sources
@@ -20,10 +21,13 @@ from ...engine.timing import NO_LIMIT, Limit
 from ..document import OpenRecap, ShownEpisode
 from ..session import Session
 from ..wording import sentence
-from .player import Player
+from .player import Player, Transport
+from .preview import Preview
+from .renderer import Renderer
 from .scene_edits import SceneEdits
 from .stills import Stills
 
+_NEAR_ENOUGH = 0.5  # seconds over the target; too few to show in the total
 _NOTHING = ShownEpisode(Sources())
 
 
@@ -35,6 +39,8 @@ class Controller(QObject):
 
     changed = Signal()  # the recap, the episode shown or the selection has changed
     limit_moved = Signal()  # what was offered or fetched under the old limit must go
+    playhead_moved = Signal()  # in the episode or in the recap
+    transport_changed = Signal()  # playing has started or stopped, or gone from one to the other
     clip_revealed = Signal(int)
     scene_revealed = Signal(int)
 
@@ -42,6 +48,8 @@ class Controller(QObject):
         super().__init__(parent)
         self.session = session
         self.player = Player(self)
+        self.preview = Preview(self, self.player)
+        self.renderer = Renderer(self, session)
         self.stills = Stills(self)
         self.shown = _NOTHING
         self.scene_edits = SceneEdits(session, lambda: self.shown)
@@ -55,7 +63,11 @@ class Controller(QObject):
         session.changed.connect(self._follow_document)
         session.videos_found.connect(self._take_videos)
         self.player.episode_changed.connect(self._follow_episode)
-        self.player.moved.connect(self._follow_preview)
+        self.preview.moved.connect(self._follow_preview)
+        self.renderer.changed.connect(lambda: self.preview.set_reel(self.renderer.reel))
+        for transport in (self.player, self.preview):
+            transport.moved.connect(self.playhead_moved)
+            transport.state_changed.connect(self.transport_changed)
 
     @property
     def document(self) -> OpenRecap | None:
@@ -68,6 +80,23 @@ class Controller(QObject):
     @property
     def selected(self) -> Clip | None:
         return None if self.clip is None else self.clips[self.clip]
+
+    @property
+    def transport(self) -> Transport:
+        """What the playing keys act on."""
+        return self.preview if self.preview.active else self.player
+
+    @property
+    def seconds_over(self) -> float:
+        """By how much the clips and cards exceed the running time, if by enough to show."""
+        recap = self.recap
+        target = recap.request.duration if recap and recap.clips else None
+        over = running_time(recap) - target if recap and target else 0.0
+        return over * (over > _NEAR_ENOUGH)
+
+    @property
+    def is_on_card(self) -> bool:
+        return self.preview.part is not None and self.preview.part.card is not None
 
     @property
     def is_analysing(self) -> bool:
@@ -90,13 +119,22 @@ class Controller(QObject):
         self.player.show_edge(seconds)
         self.select_clip_at(seconds + self.player.frame_seconds)
 
+    def go_to_typed(self, seconds: float) -> None:
+        """Show the frame nearest to a time of the episode, which is shown rounded."""
+        self.go_to(seconds - self.player.frame_seconds / 2)
+
+    def preview_here(self) -> None:
+        """Show the recap at the player's frame, if it has that frame."""
+        if not self.preview.active and (playhead := self.preview.playhead) is not None:
+            self.preview.seek(playhead)
+
     def show_clip(self, clip: Clip) -> None:
         self._parked_at = None
         self.player.open(clip.episode)
         self.player.show_edge(clip.start)
 
     def show_edge(self, span: Span, side: Side) -> None:
-        self.player.play(0)
+        self.transport.play(0)
         self.player.show_edge(span[side == "out"], after=side == "in")
 
     def select_clip(self, index: int, seek: bool = True) -> None:
@@ -178,7 +216,7 @@ class Controller(QObject):
 
     def split(self) -> None:
         time = self.player.frame_span[0]
-        if (index := self.shown.clip_at(time)) is None:
+        if self.is_on_card or (index := self.shown.clip_at(time)) is None:
             self.session.said.emit("Put the playhead inside a clip to split it.")
         elif self._edit("Split Clip", clips.split, index, time):
             self.select_clip(index + 1, seek=False)
@@ -192,6 +230,20 @@ class Controller(QObject):
         if (index := self.clip) is not None and self._edit("Try Another", clips.swap, index, other):
             self.show_clip(other)
             self.select_clip_at(other.middle)
+
+    def set_gain(self, index: int, decibels: float, gradual: bool = False) -> None:
+        self._edit("Change the Clip’s Gain", clips.set_gain, index, decibels, gradual=gradual)
+
+    def set_split_edit(
+        self,
+        index: int,
+        lead: float | None = None,
+        trail: float | None = None,
+        gradual: bool = False,
+    ) -> None:
+        self._edit(
+            "Move the Sound’s Cut", clips.set_split_edit, index, lead, trail, gradual=gradual
+        )
 
     def set_narration(self, index: int, text: str) -> bool:
         return self._edit("Edit Narration", clips.set_narration, index, text, gradual=True)
@@ -212,7 +264,7 @@ class Controller(QObject):
             self.show_selected_edge(side)
 
     def trim_to_playhead(self, side: Side) -> None:
-        if self.selected and self.selected.episode == self.player.episode:
+        if self.selected and self.selected.episode == self.player.episode and not self.is_on_card:
             self.trim(side, self.player.frame_span[side == "out"])
 
     def nudge(self, side: Side, frames: int) -> None:
@@ -280,12 +332,16 @@ class Controller(QObject):
     def _start_over(self) -> None:
         self.shown, self.clips, self.clip, self.in_point = _NOTHING, (), None, None
         self.scene, self._parked_at = 0, 0.0
+        self.preview.leave()
         self.stills.forget()
+        self.renderer.forget()
         self.player.set_videos({})
+        self.renderer.follow({})
         self.player.seek(0.0)
 
     def _take_videos(self, videos: dict) -> None:
         self.player.set_videos(videos)
+        self.renderer.follow(videos)
         self.changed.emit()
 
     def _follow_episode(self) -> None:
@@ -305,6 +361,7 @@ class Controller(QObject):
         if limits != self._limits:
             self._limits = limits
             self.stills.forget()
+            self.renderer.forget()
             self.limit_moved.emit()
 
     def _follow_document(self) -> None:
@@ -315,19 +372,19 @@ class Controller(QObject):
         if self.player.episode not in (names or [""]):
             self.player.open(names[0] if names else "")
         self._show_episode()
-        self.player.set_clips(self.clips)
         self._follow_limits()
+        self.renderer.follow(self.player.videos)
         self.changed.emit()
         edited = document and (document.undo_steps or document.redo_steps)
-        untouched = self._parked_at == self.player.position and not (self.player.speed or edited)
-        if untouched and self.clips:
+        untouched = self._parked_at == self.player.position and not (self.transport.speed or edited)
+        if untouched and self.clips and not self.preview.active:
             self.select_clip(0)
             self._parked_at = self.player.position
 
     def _follow_preview(self) -> None:
-        if (index := self.player.preview_clip) not in (None, self.clip) and self.player.speed:
-            assert index is not None
-            self.select_clip(index, seek=False)
+        part = self.preview.part
+        if part and part.clip is not None and part.clip != self.clip:
+            self.select_clip(part.clip, seek=False)
 
 
 def _add_all(recap: Recap, lines: Sequence[Span], wordless: Sequence[Span], episode: str) -> Recap:

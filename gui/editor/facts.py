@@ -133,5 +133,19 @@ def clip_lines(clip: Clip, number: int | None = None) -> list[str]:
     ]
 
 
+def gain_text(decibels: float) -> str:
+    return f"{decibels:+.1f} dB".replace("-", "−")
+
+
+def sound_lines(clip: Clip, number: int, levelling: float) -> list[str]:
+    details = (
+        f"levelled by {gain_text(levelling)}" * bool(levelling),
+        f"gain {gain_text(clip.gain)}" * bool(clip.gain),
+        f"leads by {clip.sound_lead:.2f} s" * bool(clip.sound_lead),
+        f"trails by {clip.sound_trail:.2f} s" * bool(clip.sound_trail),
+    )
+    return [" · ".join(filter(None, (f"Sound of clip {number}", *details)))]
+
+
 def extra_name(extra: Extra) -> str:
     return _EXTRA_NAMES.get(extra.kind, extra.kind.capitalize())

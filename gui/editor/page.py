@@ -1,4 +1,4 @@
-"""The editor: the recap's lists, the player and the script, above the story strip."""
+"""The editor: the recap's lists, the player and the script, above the timeline and the strip."""
 
 from functools import partial
 from pathlib import Path
@@ -19,23 +19,41 @@ from PySide6.QtWidgets import (
 
 from ...base.errors import StorycutError
 from ...base.times import format_time
+from ...engine.selection.cards import running_time
 from ..commands import WindowCommands
-from ..controls import LengthControl, SpoilerBox, typed_time
+from ..controls import LengthControl, SpoilerBox, TimeField, typed_time
 from ..session import Session
-from ..widgets import Button, Grow, OneLine, Panel, column, enable, label, make_action, row, tooltip
+from ..widgets import (
+    Button,
+    Grow,
+    OneLine,
+    Panel,
+    Segments,
+    column,
+    enable,
+    label,
+    make_action,
+    row,
+    tooltip,
+)
 from ..wording import count
 from .clip_list import ClipList
+from .clip_tools import ClipTools
 from .commands import EditorCommands, ShareKeys
 from .controller import Controller
 from .episode_list import EpisodePane
 from .scene_list import SceneList
 from .script_pane import ScriptPane
 from .sound_pane import SoundPane
-from .soundtrack import SoundtrackPreview
 from .strip import Strip
 from .synopsis_pane import SynopsisPane
+from .theatre import Theatre
+from .time_view import TimeView
+from .timeline import Timeline
+from .titles_pane import TitlesPane
 from .viewer import Viewer
 
+_TALL_IN_LINES = 42  # a page this tall has room for both the timeline and the strip
 _KEEP_THEIR_KEYS = (QAbstractSpinBox, QCheckBox, QComboBox, QPushButton, QSlider, QTabBar)
 
 
@@ -49,12 +67,15 @@ class EditorPage(QWidget):
         self.length, self.spoilers = LengthControl(), SpoilerBox()
         self.preview = Button.for_action(commands.preview, "Preview", "play")
         self.export = Button("Export…", self._export, "export", primary=True)
+        self.add_video = Button.for_action(window.choose_source[1], "Add the Video…", "film")
         self._exports = (window.export_video, window.export_other)
         self._timed: bool | None = None
         self.clips, self.scenes = ClipList(controller, commands.refit), SceneList(controller)
         self.tabs, self.script, self.strip = QTabWidget(), ScriptPane(controller), Strip(controller)
         self.synopsis = SynopsisPane(controller, lambda: self.script.selected_spans)
-        self.sound, self.soundtrack = SoundPane(controller), SoundtrackPreview(controller)
+        self.sound, self.titles = SoundPane(controller), TitlesPane(controller)
+        self.timeline = Timeline(controller)
+        self.switch = Segments({"timeline": "Recap", "strip": "Story"})
         self.episodes = EpisodePane(controller, window.change_watched)
         self._panes: dict[str, QWidget] = {
             "Clips": self.clips,
@@ -62,12 +83,17 @@ class EditorPage(QWidget):
             "Synopsis": self.synopsis,
             "Sound": self.sound,
             "Episodes": self.episodes,
+            "Titles": self.titles,
         }
         self._make_actions()
-        self.viewer = Viewer(controller, commands, self.try_another, self.delete_clips)
+        self.viewer = Viewer(controller, commands, self.fill_screen)
+        self.tools = ClipTools(controller, commands, self.try_another, self.delete_clips)
+        keys = [commands.play, *commands.shuttle, commands.frame_back, commands.frame_on]
+        keys += [commands.previous_clip, commands.next_clip, *commands.jumps, commands.mute]
+        self.theatre = Theatre(self, controller, keys)
         self._lay_out()
         self._connect()
-        window.exporting.connect(lambda: controller.player.play(0))
+        window.exporting.connect(lambda: controller.transport.play(0))
 
     def show_pane(self, pane: QWidget) -> None:
         self.tabs.setCurrentWidget(pane)
@@ -85,6 +111,13 @@ class EditorPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.length.slider.setVisible(self.width() > 80 * self.fontMetrics().height())
+        self._arrange()
+
+    @property
+    def _zoomed(self) -> TimeView:
+        """The view that the zoom keys act on."""
+        is_wanted = self.controller.preview.active or self.strip.isHidden()
+        return self.timeline if is_wanted and not self.timeline.isHidden() else self.strip
 
     def _make_actions(self) -> None:
         make, commands = partial(make_action, self), self.commands
@@ -101,14 +134,16 @@ class EditorPage(QWidget):
         ]
         self.show_script = make("Script", self.script.setFocus, "Alt+0")
         self.zooms = [
-            make("Zoom &In", partial(self.strip.zoom, 2), "+", "="),
-            make("Zoom &Out", partial(self.strip.zoom, 0.5), "-"),
-            make("Show &Whole Episode", self.strip.fit, "Shift+Z"),
+            make("Zoom &In", lambda: self._zoomed.zoom(2), "+", "="),
+            make("Zoom &Out", lambda: self._zoomed.zoom(0.5), "-"),
+            make("Zoom to &Fit", self._fit, "Shift+Z"),
         ]
+        self.fill_screen = make("&Full Screen", lambda: self.theatre.open(), "F11")
+        self.switch_views = make("&Recap or Story", self._switch_views, "Ctrl+T")
         self.addAction(make("Back", self._back, "Escape"))
-        self.clips.view.addActions(
-            [self.try_another, commands.split, commands.lock, *commands.moves, self.delete_clips]
-        )
+        for view in (self.clips.view, self.timeline):
+            view.addActions([self.try_another, commands.split, commands.lock, *commands.moves])
+            view.addAction(self.delete_clips)
         self.scenes.view.addActions(
             [commands.pin, commands.exclude, commands.reset, *commands.turning_points]
         )
@@ -120,7 +155,7 @@ class EditorPage(QWidget):
             Grow(column(self.title, self.summary, spacing=0)),
             *(label("Length", "muted"), self.length, 6),
             *(self._limit, self.spoilers, 6),
-            *(self.preview, self.export),
+            *(self.add_video, self.preview, self.export),
         )
         top.setContentsMargins(4, 0, 0, 0)
         for name, pane in self._panes.items():
@@ -128,16 +163,19 @@ class EditorPage(QWidget):
         self.tabs.tabBar().setAccessibleName("Lists")
         self.tabs.setAccessibleName("Lists")
         self.tabs.setUsesScrollButtons(False)
-        lists, strip = Panel(), Panel()
+        lists, below, self._rule = Panel(), Panel(), Panel("tools")
+        self._rule.setFixedHeight(1)
         lists.setLayout(column(self.tabs, margin=1))
-        strip.setLayout(column(self.strip, margin=6))
+        tools = row(self.switch, Grow(self.tools))
+        views = (Grow(self.timeline), self._rule, Grow(self.strip))
+        below.setLayout(column(tools, *views, margin=6, spacing=4))
         across = QSplitter(handleWidth=8, childrenCollapsible=False)
         for panel in (lists, self.viewer, self.script):
             across.addWidget(panel)
         across.setSizes([3000, 4300, 2700])  # proportions, not pixels
         down = QSplitter(Qt.Orientation.Vertical, handleWidth=8, childrenCollapsible=False)
         down.addWidget(across)
-        down.addWidget(strip)
+        down.addWidget(below)
         down.setStretchFactor(0, 1)
         layout = column(top, Grow(down))
         layout.setContentsMargins(10, 4, 10, 0)
@@ -158,10 +196,44 @@ class EditorPage(QWidget):
         self.session.opened.connect(self._start_over)
         self.session.changed.connect(self._refresh)
         self.controller.changed.connect(self._enable)
+        self.switch.chosen.connect(self._arrange)
+        self.timeline.card_opened.connect(lambda: self.show_pane(self.titles))
+        for field in self.findChildren(TimeField):
+            field.refused.connect(self.session.said)
+            field.finished.connect(self.setFocus)
         self._enable()
 
     def _export(self) -> None:
         next(action for action in self._exports if action.isEnabled()).trigger()
+
+    def _fit(self) -> None:
+        self.timeline.fit()
+        self.strip.fit()
+
+    def _switch_views(self) -> None:
+        self.switch.show_value("strip" if self.switch.value == "timeline" else "timeline")
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Show the parts that this recap has. A short window has the timeline or the strip."""
+        document = self.session.document
+        has_video = bool(document and document.videos)
+        has_times = has_video or bool(document and (document.timed or document.sources.subtitles))
+        is_short = self.height() < _TALL_IN_LINES * self.fontMetrics().height()
+        only = "strip" if not has_times else self.switch.value if is_short else ""
+        for part, wanted in (
+            (self.viewer, has_video),
+            (self.preview, has_video),
+            (self.add_video, not has_video and not (document and document.is_series)),
+            (self.tools, has_times),
+            (self.switch, has_times and is_short),
+            (self.timeline, only != "strip"),
+            (self.strip, only != "timeline"),
+            (self._rule, not only),
+        ):
+            if part.isHidden() == wanted:
+                part.setVisible(wanted)
+        self.switch_views.setEnabled(has_times and is_short)
 
     def _focus_length(self) -> None:
         self.length.setFocus()
@@ -173,7 +245,7 @@ class EditorPage(QWidget):
             self.script.take_out_selected()
         elif self.scenes.view.hasFocus() and self.controller.scene in self.controller.shown.scenes:
             self.controller.scene_edits.toggle_scene(self.controller.scene)
-        elif self.clips.view.hasFocus():
+        elif self.clips.view.hasFocus() or self.timeline.hasFocus():
             self.delete_clips.trigger()
 
     def _try_another(self) -> None:
@@ -181,12 +253,13 @@ class EditorPage(QWidget):
         self.clips.try_another()
 
     def _back(self) -> None:
-        """Handle Escape: leave the search box, drop the marked range, or return to the list."""
+        """Handle Escape: leave the search box, the marked range or the preview, or go to the list."""
         if self.script.search.hasFocus():
             self.script.setFocus()
         elif self.controller.in_point is not None:
             self.controller.drop_mark()
         else:
+            self.controller.preview.leave()
             self.clips.leave_others()
             self.setFocus()
 
@@ -219,6 +292,7 @@ class EditorPage(QWidget):
         enable(
             (controller.document is not None, [*opened, *self.show_panes]),
             (controller.recap is not None, [self.toggle_lines, self.take_out]),
+            (bool(controller.clips and controller.player.videos), [self.fill_screen]),
             (controller.selected is not None, [self.delete_clips, self.try_another]),
         )
         series = controller.document is not None and controller.document.is_series
@@ -234,6 +308,7 @@ class EditorPage(QWidget):
             control.setEnabled(recap is not None)
         if document is None:
             return
+        self._arrange()
         if self._timed != document.timed:  # the scenes show first, and the clips when they come
             self._timed, had_focus = document.timed, self.tabs.currentWidget().hasFocus()
             waits = document.request.until_time is not None  # a time limit hides untimed scenes
@@ -255,5 +330,6 @@ class EditorPage(QWidget):
         elif recap and scenes:
             summary = f"{len(recap.scenes())} of {summary}"
         if recap and seconds:
-            summary += f" · {format_time(recap.seconds)} of {format_time(seconds)}"
-        self.summary.setText(summary)
+            summary += f" · {format_time(running_time(recap))} of {format_time(seconds)}"
+        is_unscripted = not (document.sources.script or document.is_series)
+        self.summary.setText(summary + " · no script" * (is_unscripted and document.complete))

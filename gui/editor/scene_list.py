@@ -109,7 +109,7 @@ class SceneList(QWidget):
             lambda index: controller.scene_edits.toggle_scene(self.view.rows[index])
         )
         self.view.entered.connect(lambda: controller.scene_edits.toggle_scene(controller.scene))
-        self.view.opened.connect(lambda: controller.player.play())
+        self.view.opened.connect(lambda: controller.transport.play())
         controller.changed.connect(self._refresh)
         controller.scene_revealed.connect(lambda: self.view.scrollTo(self.view.currentIndex()))
         session.opened.connect(self._start_over)

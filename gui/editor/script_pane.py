@@ -53,7 +53,7 @@ class ScriptPane(Panel):
         self.search.installEventFilter(self)
         self.search.textChanged.connect(self._start_search)
         self.view.picked.connect(self._go_to)
-        self.view.opened.connect(lambda: controller.player.play())
+        self.view.opened.connect(lambda: controller.transport.play())
         self.view.ticked.connect(lambda index: self._toggle([index]))
         self.view.entered.connect(self.toggle_selected)
         controller.changed.connect(self._refresh)

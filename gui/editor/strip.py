@@ -1,57 +1,45 @@
 """The story strip: turning points, scores, clips and the playhead, across the running time."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetricsF,
-    QHelpEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
-    QPixmap,
-    QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
 
 from ...base.spans import Span
 from ...base.times import format_time
 from ...engine.episode import TURNING_POINT_NAMES
 from ...engine.project.editing import Side
 from ...engine.timing import Extra
-from ..look.theme import colors, resized, translucent
-from ..widgets import tooltip
+from ..look.theme import colors, translucent
 from .controller import Controller
 from .facts import clip_lines, extra_name, scene_facts, turning_point_line
 from .strip_drags import EdgeDrag, FlagDrag
-from .strip_layout import Axis, Lanes, scene_spans
-from .strip_painter import LANE_NAMES, StripPainter
+from .strip_layout import Lanes, scene_spans
+from .strip_painter import StripPainter
+from .time_view import GRIP, SNAP, TimeView
 
-_GRIP = 5  # pixels on either side of an edge
-_SNAP = 8
 _SIDES: tuple[Side, Side] = ("in", "out")
 _COMING = "The story’s five turning points and the score of each scene appear here."
+_NOTHING = "There is nothing to show."
 Drag = EdgeDrag | FlagDrag
 
 
-class Strip(QWidget):
+class Strip(TimeView):
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self.axis = Axis()
+        super().__init__("Story strip")
         self._controller = controller
         self._spans: list[tuple[Span, ...]] = []
         self._clips = controller.clips
-        self._layers: dict[str, tuple[object, QPixmap]] = {}
         self._pressed: QPointF | None = None
         self._grabbed: Callable[[], Drag] | None = None
         self._drag: Drag | None = None
-        self.setAccessibleName("Story strip")
-        self.setAccessibleDescription("The menus do all that dragging here does.")
-        self.setMouseTracking(True)
         self.setMinimumHeight(7 * self.fontMetrics().height() + 10)
         controller.changed.connect(self._refresh)
         controller.session.opened.connect(self.fit)
@@ -61,22 +49,16 @@ class Strip(QWidget):
     def lanes(self) -> Lanes:
         return Lanes.within(self.height(), self.fontMetrics().height())
 
+    @property
+    def playhead(self) -> float:
+        return self._controller.player.position
+
     def sizeHint(self) -> QSize:
         return QSize(800, 8 * self.fontMetrics().height())
 
-    def fit(self) -> None:
-        self.axis.fit(self.axis.total)
-        self.update()
-
-    def zoom(self, factor: float) -> None:
-        playhead = self._controller.player.position
-        in_view = self.axis.start <= playhead <= self.axis.end
-        self.axis.zoom(factor, playhead if in_view else (self.axis.start + self.axis.end) / 2)
-        self.update()
-
     def explain(self, point: QPointF) -> list[str]:
         shown, time = self._controller.shown, self.axis.time(point.x())
-        if not self._spans or point.x() < self.axis.left - _GRIP:
+        if not self._spans or point.x() < self.axis.left - GRIP:
             return []
         if number := self._flag_at(point):
             return [turning_point_line(number), "Drag it to another scene to move it."]
@@ -103,22 +85,16 @@ class Strip(QWidget):
             ]
         return lines
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(*self.explain(QPointF(event.pos()))), self)
-            return True
-        return super().event(event)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         if (lanes := self._painter()) is None:
-            self._draw_excuse()
+            self.draw_excuse(_COMING if self._controller.is_analysing else _NOTHING)
             return
         shown = lanes.shown
         backdrop = (self._spans, shown.analysis and shown.analysis.story)
         choice = (backdrop, shown.clips, shown.scenes, shown.extras, shown.edits)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._layer("backdrop", backdrop, lanes.draw_backdrop))
-            painter.drawPixmap(0, 0, self._layer("choice", choice, lanes.draw_choice))
+            painter.drawPixmap(0, 0, self.layer("backdrop", backdrop, lanes.draw_backdrop))
+            painter.drawPixmap(0, 0, self.layer("choice", choice, lanes.draw_choice))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             lanes.clip_to_axis(painter)
             self._draw_selection(painter, lanes)
@@ -127,7 +103,7 @@ class Strip(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
-        if event.button() != Qt.MouseButton.LeftButton or point.x() < self.axis.left - _GRIP:
+        if event.button() != Qt.MouseButton.LeftButton or point.x() < self.axis.left - GRIP:
             return
         self._pressed, self._grabbed = point, None
         if number := self._flag_at(point):
@@ -149,7 +125,7 @@ class Strip(QWidget):
         elif self._drag or abs(point.x() - self._pressed.x()) > 2:
             self._drag = self._drag or self._grabbed()
             free = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._drag.move(time, 0.0 if free else _SNAP * self.axis.seconds_per_pixel)
+            self._drag.move(time, 0.0 if free else SNAP * self.axis.seconds_per_pixel)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -165,14 +141,6 @@ class Strip(QWidget):
             self._controller.scene_edits.toggle_extra(extra)
         else:
             self.mousePressEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        sideways, upwards = event.angleDelta().x(), event.angleDelta().y()
-        if abs(sideways) > abs(upwards) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.axis.pan(-(sideways or upwards) * self.axis.seconds_per_pixel)
-        else:
-            self.axis.zoom(1.3 ** (upwards / 120), self.axis.time(event.position().x()))
-        self.update()
 
     def _end_drag(self) -> None:
         self._pressed = self._grabbed = self._drag = None
@@ -215,7 +183,7 @@ class Strip(QWidget):
             return abs(x - point.x())
 
         nearest = min(edges, key=distance, default=None)
-        return nearest if nearest and distance(nearest) <= _GRIP else None
+        return nearest if nearest and distance(nearest) <= GRIP else None
 
     def _refresh(self) -> None:
         before = self._spans, self._clips
@@ -229,39 +197,16 @@ class Strip(QWidget):
 
     def _follow_playhead(self, seconds: float) -> None:
         timed = self._controller.shown.alignment
-        if timed and self._pressed is None and not self.axis.start <= seconds <= self.axis.end:
-            self.axis.pan(seconds - self.axis.start - (self.axis.end - self.axis.start) / 5)
+        if timed and self._pressed is None:
+            self.reveal(seconds)
         self.update()
 
     def _painter(self) -> StripPainter | None:
         shown, document = self._controller.shown, self._controller.document
         if document is None or not self._spans:
             return None
-        font = resized(self.font(), 0.9)
-        self.axis.left = max(map(QFontMetricsF(font).horizontalAdvance, LANE_NAMES.values())) + 22
-        self.axis.right = self.width() - 10
-        return StripPainter(shown, self._spans, self.axis, self.lanes, font)
-
-    def _layer(self, name: str, content: object, draw: Callable[[QPainter], None]) -> QPixmap:
-        """Return a cached layer, redrawn only when its content or the view changes."""
-        density = self.devicePixelRatioF()
-        key = (content, astuple(self.axis), self.size(), density, colors())
-        if name not in self._layers or self._layers[name][0] != key:
-            layer = QPixmap(self.size() * density)
-            layer.setDevicePixelRatio(density)
-            layer.fill(Qt.GlobalColor.transparent)
-            with QPainter(layer) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                draw(painter)
-            self._layers[name] = key, layer
-        return self._layers[name][1]
-
-    def _draw_excuse(self) -> None:
-        is_coming = self._controller.is_analysing
-        with QPainter(self) as painter:
-            painter.setPen(QColor(colors().muted))
-            text = _COMING if is_coming else "There is nothing to show."
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
+        self.place_axis()
+        return StripPainter(shown, self._spans, self.axis, self.lanes, self.small_font)
 
     def _draw_selection(self, painter: QPainter, lanes: StripPainter) -> None:
         controller, bands, clip = self._controller, self.lanes, self._controller.selected

@@ -1,4 +1,4 @@
-"""Where things are on the story strip. No Qt here."""
+"""Where things are on the story strip and the timeline. No Qt here."""
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -50,6 +50,14 @@ class Axis:
         self.total = self.end = max(total, 0.001)
         self.start = 0.0
 
+    def resize(self, total: float) -> None:
+        """Take a new total, and stay zoomed in if the view was."""
+        if self.end - self.start >= min(self.total, total):
+            self.fit(total)
+        else:
+            self.total = total
+            self.pan(0.0)
+
     def zoom(self, factor: float, around: float) -> None:
         old = self.end - self.start
         new = min(max(old / factor, _CLOSEST_SECONDS), self.total)
@@ -85,3 +93,24 @@ class Lanes:
             clips=(clips, ruler - 2),
             ruler=(ruler, height),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Tracks:
+    """The top and bottom, in pixels, of each band of the timeline."""
+
+    ruler: Span
+    picture: Span
+    sound: Span
+    narration: Span  # it has no height in a recap without any
+
+    @property
+    def bottom(self) -> float:
+        return self.narration[1]
+
+    @classmethod
+    def within(cls, height: float, line: float, narrated: bool) -> "Tracks":
+        top, bottom = line + 7, height - 2
+        words = bottom - (line + 4) * narrated
+        middle = top + round((words - top) * 0.56)
+        return cls((0, top - 2), (top, middle), (middle + 3, words - 2 * narrated), (words, bottom))

@@ -1,6 +1,5 @@
 """Drawing the story strip's lanes."""
 
-import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,16 +9,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from ...base.spans import Span
-from ...base.times import format_time
 from ...engine.episode import TURNING_POINT_NAMES, Story
 from ..document import ShownEpisode
 from ..look.marks import draw_text, draw_turning_point
 from ..look.theme import TURNING_POINT_COLORS, colors, resized, translucent
 from .facts import extra_name
 from .strip_layout import Axis, Lanes, middle_of
+from .time_view import box_of, draw_ruler
 
-LANE_NAMES = {"curves": "Turning points", "scores": "Scene scores", "clips": "Recap"}
-_TICK_SECONDS = (0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+LANE_NAMES = {"curves": "Turning points", "scores": "Scene scores", "clips": "Clips"}
 _FLAG_WIDTH = 18
 _FLAT = 0.01  # of a curve's peak
 
@@ -33,9 +31,7 @@ class StripPainter:
     font: QFont
 
     def box(self, span: Span, lane: Span) -> QRectF:
-        left = max(self.axis.x(span[0]), self.axis.left - 8)
-        right = min(self.axis.x(span[1]), self.axis.right + 8)
-        return QRectF(left, lane[0], max(right - left, 1.5), lane[1] - lane[0])
+        return box_of(self.axis, span, lane)
 
     def flag_places(self, story: Story) -> dict[int, float]:
         """Map each turning point, from 1, to its flag's x. Overlapping flags stand side by side."""
@@ -58,7 +54,8 @@ class StripPainter:
         painter.fillRect(self.box((0, self.axis.total), self.lanes.clips), QColor(colors().window))
         self._draw_scores(painter, range(len(self.spans)), translucent(colors().faint, 0.6))
         if self.shown.alignment:
-            self._draw_ruler(painter)
+            top = self.lanes.ruler[0]
+            draw_ruler(painter, self.axis, self.lanes.ruler, self.font, (top, top + 7))
         if self.shown.analysis:
             self._draw_curves(painter, self.shown.analysis.story)
             self._draw_flags(painter, self.shown.analysis.story)
@@ -75,22 +72,6 @@ class StripPainter:
 
     def visible(self, span: Span) -> bool:
         return span[1] > self.axis.start and span[0] < self.axis.end
-
-    def _draw_ruler(self, painter: QPainter) -> None:
-        least = QFontMetricsF(self.font).horizontalAdvance("0:00:00.0") * 1.3
-        wide_enough = (s for s in _TICK_SECONDS if s / self.axis.seconds_per_pixel >= least)
-        step = next(wide_enough, self.axis.total)
-        top, bottom = self.lanes.ruler
-        for tick in range(math.ceil(self.axis.start / step), int(self.axis.end / step) + 1):
-            x = round(self.axis.x(tick * step)) + 0.5
-            painter.setPen(QColor(colors().faint))
-            if x + least / 2 < self.axis.right:
-                painter.drawLine(QLineF(x, top, x, top + 7))
-                text, box = (
-                    format_time(tick * step, int(step < 1)),
-                    QRectF(x + 4, top, least, bottom - top),
-                )
-                draw_text(painter, box, text, self.font, colors().muted)
 
     def _draw_curves(self, painter: QPainter, story: Story) -> None:
         """Draw the turning points' curves, each scaled to its own peak."""

@@ -42,6 +42,7 @@ class Timeline(TimeView):
         self._grabbed: Callable[[], Drag] | None = None
         self._drag: Drag | None = None
         self.setMinimumHeight(6 * self.fontMetrics().height())
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that Delete means its clip
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.time.typed.connect(self._preview.seek)
         controller.changed.connect(self._refresh)
@@ -99,7 +100,9 @@ class Timeline(TimeView):
         )
         state = (renderer.is_working, renderer.problem, self._stills_seen)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self.layer("all", (state, self._clips, self.reel), tracks.draw))
+            painter.drawPixmap(
+                0, 0, self.layer("all", (state, self._clips, self.reel), tracks.draw)
+            )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             tracks.clip_to_axis(painter)
             self._draw_selection(painter, tracks)
@@ -242,7 +245,9 @@ class Timeline(TimeView):
             painter.setPen(QPen(QColor(colors().accent_text), 2.5))
             painter.drawRoundedRect(tracks.box(span, self.tracks.picture), 4, 4)
             painter.setPen(QPen(QColor(colors().accent_text), 1))
-            painter.drawRoundedRect(tracks.box(self._sound_spans[part.clip], self.tracks.sound), 4, 4)
+            painter.drawRoundedRect(
+                tracks.box(self._sound_spans[part.clip], self.tracks.sound), 4, 4
+            )
 
     def _draw_playhead(self, painter: QPainter) -> None:
         """Draw it faint while the player shows the episode, and would play on past the clip."""

@@ -148,7 +148,13 @@ class TimelinePainter:
                 self.draw_tag(painter, self.box(span, lane), gain_text(gain))
         if note := renderer.problem or "Mixing the sound…" * (is_stale and not self._has_peaks):
             box = box_of(self.axis, (self.axis.start, self.axis.end), lane).adjusted(8, 0, 0, 0)
-            draw_text(painter, box, note, self.font, colors().error if renderer.problem else colors().muted)
+            draw_text(
+                painter,
+                box,
+                note,
+                self.font,
+                colors().error if renderer.problem else colors().muted,
+            )
 
     def draw_tag(self, painter: QPainter, box: QRectF, text: str) -> None:
         width = QFontMetricsF(self.font).horizontalAdvance(text) + 8

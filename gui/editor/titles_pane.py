@@ -118,7 +118,9 @@ class TitlesPane(Scrolled):
 
     def _follow_playhead(self) -> None:
         controller = self._controller
-        is_first = bool(controller.clips) and controller.clips[0].episode == controller.player.episode
+        is_first = (
+            bool(controller.clips) and controller.clips[0].episode == controller.player.episode
+        )
         self.use_frame.setEnabled(is_first and not controller.is_on_card)
 
     def _refresh(self) -> None:
@@ -132,7 +134,10 @@ class TitlesPane(Scrolled):
         options = recap.options if recap else ExportOptions()
         self.title.show_text(options.title_card)
         self.ending.show_text(options.end_card)
-        chosen, has_still = options.title_still, bool(options.title_card) and not options.plain_cards
+        chosen, has_still = (
+            options.title_still,
+            bool(options.title_card) and not options.plain_cards,
+        )
         self.still.setText(f"Still: {'automatic' if chosen is None else format_time(chosen)}")
         self.still.setVisible(has_still)
         self.use_frame.setVisible(has_still)

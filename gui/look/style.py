@@ -56,6 +56,7 @@ QAbstractSpinBox:focus { border-color: $accent_text; }
 QPushButton[primary="true"]:focus { border-color: $text; }
 QLineEdit[role="error"], QLineEdit[role="error"]:focus { border-color: $error; color: $error; }
 QLineEdit[role="time"] { background: transparent; border-color: transparent; padding: 3px 0; }
+QLineEdit[role="time"]:disabled { background: transparent; color: $faint; }
 QLineEdit[role="time"]:hover { border-color: $line; }
 QLineEdit[role="time"]:focus { border-color: $accent_text; }
 QPushButton::menu-indicator { image: none; width: 0; }
@@ -73,6 +74,7 @@ QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width
 QAbstractSpinBox::up-arrow { image: url("$icons/up.svg"); width: 9px; height: 9px; }
 QAbstractSpinBox::down-arrow { image: url("$icons/down.svg"); width: 9px; height: 9px; }
 QCheckBox { spacing: 8px; }
+QCheckBox[role="heading"] { font-weight: 600; }
 QCheckBox::indicator, QTableView::indicator {
     width: 15px; height: 15px; border: 1px solid $faint; border-radius: 4px; background: $panel;
 }
