@@ -132,7 +132,7 @@ def _painted(
 ) -> "Image.Image":
     from PIL import Image, ImageDraw
 
-    from ...media.cards import draw_line
+    from ...media import lettering
 
     def pixels(*points: Point) -> list[tuple[int, int]]:
         return [(round(x * scale), round(y * scale)) for x, y in points]
@@ -148,8 +148,9 @@ def _painted(
             case Text(at, text, text_size, colour, anchor):
                 words = one_line(text).split()
                 left_out += [word for word in words if not _can_draw(word)]
-                line, share = " ".join(filter(_can_draw, words)), _SHARE_LEFT_OF_ANCHOR[anchor]
-                draw_line(pen, pixels(at)[0], line, text_size * scale, colour, share)
+                line = lettering.Line(" ".join(filter(_can_draw, words)), text_size * scale)
+                ((x, y),) = pixels(at)
+                line.draw(image, x - _SHARE_LEFT_OF_ANCHOR[anchor] * line.width, y, colour)
     return image
 
 

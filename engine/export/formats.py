@@ -96,9 +96,10 @@ def _unused_options(recap: Recap, is_video: bool) -> Iterator[str]:
     if is_video and options.handles:
         yield "Handles were not added: they are for timelines."
     for_video = {
-        "cards": options.title_card or options.turning_point_cards,
+        "cards": options.title_card or options.end_card or options.turning_point_cards,
+        "labels": options.episode_labels,
+        "burnt-in subtitles": options.burn_subtitles,
         "dissolves": options.dissolve,
-        "even loudness": options.even_loudness,
         "scaling": options.height,
     }
     if not is_video and (names := [name for name, is_set in for_video.items() if is_set]):
@@ -107,6 +108,8 @@ def _unused_options(recap: Recap, is_video: bool) -> Iterator[str]:
         yield "The music volume was not used: there is no music."
     if options.narration_volume != 1 and not any(clip.narration for clip in recap.clips):
         yield "The narration volume was not used: nothing is narrated."
+    if options.voice and not any(clip.narration for clip in recap.clips):
+        yield "The voice was not used: nothing is narrated."
 
 
 def _text(recap: Recap, suffix: str, progress: Progress) -> str:

@@ -4,24 +4,39 @@ A clip that the user adds, moves or trims is locked, and footage that they take 
 again, so a refit undoes neither.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from ...base.errors import StorycutError
-from ...base.spans import SLIVER, Span, merge, subtract
+from ...base.spans import SLIVER, Span, around, merge, shared_seconds, subtract
 from ...base.times import format_time
 from .. import synopsis
 from ..episode import corrected
 from ..narration import seconds_to_say
-from ..recap import Clip, Recap, overlap, place_for, spans_of, with_episode, with_words
+from ..recap import (
+    GAIN_RANGE,
+    Clip,
+    Recap,
+    overlap,
+    part_of,
+    place_for,
+    spans_of,
+    with_episode,
+    with_words,
+)
 from ..selection.reasons import ADDED_BY_HAND
 from ..selection.spoilers import limit_of
-from ..timing import Alignment, cues_in, scene_at
+from ..timing import Alignment, cues_in, scene_at, story_spans
+from .split_edits import meeting, sound_room
 
 _LEAD_IN, _LEAD_OUT = 0.25, 0.35  # seconds of air around a line
 _LONGEST_JOIN = 2.0  # seconds of silence that play between two lines, to save a cut
 _HURRIED = 0.8  # the least share of its usual time in which narration can be spoken
 _SHORTEST = 0.01
+_TOUCHING = 0.001  # seconds
+_LONGEST_LINE = 15.0  # seconds
 
 
 def add_range(recap: Recap, start: float, end: float, episode: str = "") -> Recap:
@@ -70,8 +85,8 @@ def split(recap: Recap, index: int, time: float) -> Recap:
     words = clip.narration.split()
     share = round(len(words) * (time - clip.start) / clip.seconds)
     halves = (
-        replace(clip, end=time, narration=" ".join(words[:share])),
-        replace(clip, start=time, narration=" ".join(words[share:])),
+        replace(part_of(clip, clip.start, time), narration=" ".join(words[:share])),
+        replace(part_of(clip, time, clip.end), narration=" ".join(words[share:])),
     )
     return _replaced(recap, index, *halves)
 
@@ -104,6 +119,36 @@ def lock(recap: Recap, index: int, locked: bool = True) -> Recap:
     return _replaced(recap, index, replace(recap.clips[_index(recap, index)], locked=locked))
 
 
+def set_gain(recap: Recap, index: int, decibels: float) -> Recap:
+    """Make a clip louder or quieter, on top of any levelling."""
+    if not GAIN_RANGE[0] <= decibels <= GAIN_RANGE[1]:
+        raise StorycutError("a clip's gain must be from {:g} to +{:g} dB".format(*GAIN_RANGE))
+    clip = recap.clips[_index(recap, index)]
+    return _replaced(recap, index, replace(clip, gain=float(decibels), locked=True))
+
+
+def set_split_edit(
+    recap: Recap, index: int, lead: float | None = None, trail: float | None = None
+) -> Recap:
+    """Start a clip's sound `lead` seconds before its picture, or end it `trail` seconds after.
+
+    Both stop at `sound_room`. A join has one sound cut, so the neighbour's split there is undone.
+    """
+    if not all(0 <= seconds < math.inf for seconds in (lead or 0, trail or 0)):
+        raise StorycutError("a clip's sound must lead or trail by 0 seconds or more")
+    index, clips = _index(recap, index), list(recap.clips)
+    (most_lead, most_trail), meets = sound_room(recap, index), meeting(recap)
+    clip = clips[index]
+    lead = clip.sound_lead if lead is None else float(min(lead, most_lead))
+    trail = clip.sound_trail if trail is None else float(min(trail, most_trail))
+    if lead and lead != clip.sound_lead and meets[index]:
+        clips[index - 1] = replace(clips[index - 1], sound_trail=0.0)
+    if trail and trail != clip.sound_trail and meets[index + 1]:
+        clips[index + 1] = replace(clips[index + 1], sound_lead=0.0)
+    clips[index] = replace(clip, sound_lead=lead, sound_trail=trail, locked=True)
+    return _edited(recap, clips)
+
+
 def alternatives(recap: Recap, index: int) -> list[Clip]:
     """The next best passages for the clip's part of the story, for `swap`."""
     from ..selection.alternatives import other_passages  # loads NumPy
@@ -120,14 +165,11 @@ def swap(recap: Recap, index: int, other: Clip) -> Recap:
 
 
 def set_narration(recap: Recap, index: int, text: str) -> Recap:
-    """Set the words spoken over a clip. The clip grows if they need more time."""
+    """Set the words spoken over a clip. It grows if they need more time, but not into a line."""
     clip, text = recap.clips[_index(recap, index)], " ".join(text.split())
-    first, last = room(recap, index)
-    needed = max(seconds_to_say(text) if text else 0.0, clip.seconds)
-    if needed > last - first + _SHORTEST:
-        raise StorycutError(f"these words take {needed:.0f} s, and the clip has no room to grow")
-    end = max(min(clip.start + needed, last), clip.end)
-    start = max(min(clip.start, end - needed), first)
+    start, end = clip.start, clip.end
+    if text and (needed := seconds_to_say(text)) > clip.seconds + _SHORTEST:
+        start, end = _grown(clip, needed, room(recap, index), _alignment(recap, clip.episode))
     return _replaced(recap, index, replace(clip, start=start, end=end, narration=text, locked=True))
 
 
@@ -151,6 +193,29 @@ def repoint(recap: Recap, sentence: int, start: float, end: float) -> Recap:
     return set_narration(recap, at, words) if recap.request.narrate else recap
 
 
+def _grown(clip: Clip, seconds: float, room: Span, alignment: Alignment) -> Span:
+    """Lengthen a clip into the silence around it, or else over as few whole lines as will do."""
+    story = around(story_spans(alignment), clip.start, clip.end) or room
+    first = max(room[0], story[0], clip.start - seconds - _LONGEST_LINE)
+    last = min(room[1], story[1], clip.end + seconds + _LONGEST_LINE)
+    # Each is shortened a little, so that an edge can lie between two lines that touch.
+    near = (cue for cue in alignment.cues if cue.end > first and cue.start < last)
+    lines = merge((cue.start + _TOUCHING, cue.end - _TOUCHING) for cue in near)
+    starts = [(clip.start, clip.start), *subtract((first, clip.start), lines)]
+    ends = [(clip.end, clip.end), *subtract((clip.end, last), lines)]
+    choices = []
+    for (earliest, start), (end, latest) in product(starts, ends):
+        if latest - earliest >= seconds - _SHORTEST:
+            end = min(max(start + seconds, end), latest)
+            start = max(min(start, end - seconds), earliest)
+            spoken = sum(shared_seconds(start, end, *line) for line in lines)
+            choices.append((round(spoken, 2), round(end - start, 2), -start, end))
+    if not choices:
+        raise StorycutError(f"these words take {seconds:.0f} s, and the clip has no room to grow")
+    *_, start, end = min(choices)
+    return -start, end
+
+
 def _add(recap: Recap, span: Span, episode: str, reach: float) -> Recap:
     alignment = _alignment(recap, episode)
 
@@ -166,6 +231,7 @@ def _add(recap: Recap, span: Span, episode: str, reach: float) -> Recap:
         )
         narration = " ".join(clip.narration for clip in joined if clip.narration)
         new = replace(joined[0], start=start, end=end, narration=narration, locked=True)
+        new = replace(new, sound_trail=joined[-1].sound_trail)
         at = recap.clips.index(joined[0])
     else:
         new = Clip(
@@ -190,7 +256,7 @@ def _remove(recap: Recap, holes: Sequence[Span], episode: str, shortest_silence:
             continue
         parts = [p for p in parts if p[1] - p[0] >= shortest_silence or cues_in(alignment, p)]
         clips += (
-            replace(clip, start=start, end=end, locked=True, narration="" if n else clip.narration)
+            replace(part_of(clip, start, end), locked=True, narration="" if n else clip.narration)
             for n, (start, end) in enumerate(parts)
         )
     return _edited(recap, clips)
