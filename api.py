@@ -345,10 +345,8 @@ def summarize(
     The other arguments, the result and the errors are those of `analyze` and `select`.
     """
     request, how = read_options(options)
-    if writer_model and not writer:
-        raise StorycutError("a writer's model needs a writer: give its address too")
+    server = _writer(writer, writer_model)
     parts = pipeline.parts_of(_sources(script, video, subtitles, synopsis), alone=bool(writer))
-    server = Writer(writer, writer_model) if writer else None
     with own_weights(_paths(weights)):
         choices = (request, how, os.fspath(model), device, progress, server)
         return Project.of(pipeline.summarize(parts, *choices, trust_synopsis=trust_synopsis))
@@ -363,6 +361,8 @@ def summarize_series(
     follow: str | None = None,
     show: str | None = None,
     earlier: Recap | None = None,
+    writer: str | None = None,
+    writer_model: str | None = None,
     model: File = "default",
     weights: Weights = None,
     device: str = "auto",
@@ -374,9 +374,12 @@ def summarize_series(
     Args:
         folder: the show's folder, a list of its files, or a show that is already listed.
         before: the episode, such as "S02E05", that a "previously on" leads up to.
-        through: the last episode of the story so far. With neither, all are told.
+        through: the last episode of the story so far. With neither, nor `until`, the recap goes
+            as far as the library's .nfo files say that the user has watched, or else to the end.
         show: which show, if the folder holds several.
         earlier: a recap of the same show, whose options, edits and locked clips carry over.
+        writer, writer_model: the address and name of a language model that writes each episode's
+            synopsis. Without one, `narrate` speaks their synopsis files or their .nfo plots.
 
     The other arguments are those of `analyze` and `select`.
 
@@ -394,6 +397,7 @@ def summarize_series(
         old.request, before=before, through=through, follow=follow or old.request.follow
     )
     request, how = read_options(options, request, old.options)
+    server = _writer(writer, writer_model)
     notes: Sequence[str] = ()
     if isinstance(folder, Show):
         chosen = folder
@@ -406,7 +410,7 @@ def summarize_series(
         chosen = show_of_files([*map(Path, folder)], progress)
     with own_weights(_paths(weights)):
         choices = (request, how, os.fspath(model), device, progress)
-        return Project.of(series.summarize_series(chosen, *choices, earlier, notes))
+        return Project.of(series.summarize_series(chosen, *choices, earlier, notes, server))
 
 
 @dataclass(frozen=True)
@@ -613,6 +617,7 @@ def batch(
     *,
     format: str = "mp4",
     previously: bool = False,
+    server: str | None = None,
     model: File = "default",
     weights: Weights = None,
     device: str = "auto",
@@ -629,6 +634,8 @@ def batch(
         output: the folder to write to. What is already there and up to date is kept.
         format: the recaps' extension.
         previously: make each episode's "previously on" instead.
+        server: what will play those. For "kodi", "jellyfin" or "emby" each is a special with an
+            .nfo file. For "plex", as with none, it is an extra of its episode.
         on_status: gets each item's progress and outcome, from other threads.
         running: while this event is clear, no new item starts.
 
@@ -647,13 +654,12 @@ def batch(
     if (suffix := f".{format.lstrip('.').lower()}") not in FORMATS:
         raise StorycutError(f"there is no format {format}; choose {', '.join(FORMATS)}")
     choices = (request, os.fspath(model), device, suffix, how, previously, _paths(weights))
+    settings = Settings(Path(output), *choices, server)
     api = Api(analyze, select, summarize_series, summarize_document, Project.export)
     if isinstance(folder, str | os.PathLike):
         folder = plan_folder(Path(folder), progress)
     with overwriting(overwrite):
-        return run_batch(
-            folder, Settings(Path(output), *choices), api, on_status, progress, running
-        )
+        return run_batch(folder, settings, api, on_status, progress, running)
 
 
 def _sources(*files: File | None) -> Sources:
@@ -672,6 +678,12 @@ def _files(recaps: Iterable[Recap]) -> list[Path]:
     return [path for recap in recaps for path in files_of(recap)]
 
 
+def _writer(url: str | None, model: str | None) -> Writer | None:
+    if model and not url:
+        raise StorycutError("a writer's model needs a writer: give its address too")
+    return Writer(url, model) if url else None
+
+
 def _paths(weights: Weights) -> dict[str, Path]:
     return {name: Path(file) for name, file in (weights or {}).items()}
 
@@ -680,5 +692,5 @@ def _check(
     episodes: Sequence[Episode], request: Request, options: ExportOptions, is_series: bool
 ) -> None:
     sources = [replace(episode.analysis.sources, synopsis=None) for episode in episodes]
-    has_synopsis = not is_series and any(episode.analysis.synopsis for episode in episodes)
+    has_synopsis = any(episode.analysis.synopsis for episode in episodes)
     pipeline.check(sources, request, options, is_series=is_series, has_synopsis=has_synopsis)

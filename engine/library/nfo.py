@@ -129,7 +129,8 @@ def _records(text: str, kinds: str) -> Iterator[Nfo]:
 
 def _record(fields: dict[str, str]) -> Nfo:
     def text(name: str) -> str:
-        return _STYLE.sub("", _BREAK.sub("\n\n", html.unescape(fields.get(name, "")))).strip()
+        marked = html.unescape(fields.get(name, "")).replace("\xa0", " ")
+        return _STYLE.sub("", _BREAK.sub("\n\n", marked)).strip()
 
     def line(name: str) -> str:
         return " ".join(text(name).split())
@@ -138,7 +139,7 @@ def _record(fields: dict[str, str]) -> Nfo:
         return int(text(name)) if re.fullmatch(r"[0-9]{1,9}", text(name)) else None
 
     first, last = whole("episode"), whole("episodenumberend") or 0
-    numbers = () if first is None else (first,)
+    numbers: tuple[int, ...] = () if first is None else (first,)
     if first is not None and 0 < last - first < _LONGEST_RANGE:
         numbers = tuple(range(first, last + 1))
     # Jellyfin and Emby count a play as soon as it starts, so their own verdict comes first.

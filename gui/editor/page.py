@@ -253,7 +253,7 @@ class EditorPage(QWidget):
         self.clips.try_another()
 
     def _back(self) -> None:
-        """Handle Escape: leave the search box, the marked range or the preview, or go to the list."""
+        """Handle Escape: leave the search box, the marked range, or else the preview."""
         if self.script.search.hasFocus():
             self.script.setFocus()
         elif self.controller.in_point is not None:

@@ -193,7 +193,10 @@ class SoundPane(Scrolled):
 
     def _show_narration(self, narrated: bool, options: ExportOptions) -> None:
         index, clip = self._controller.clip, self._controller.selected
-        self._narration.setVisible(not self._controller.player.episode)  # a series has no narrator
+        # The window cannot give a series its synopses, but one may come with them.
+        episodes = self._controller.document.episodes if self._controller.document else ()
+        is_series = bool(self._controller.player.episode)
+        self._narration.setVisible(not is_series or any(e.analysis.synopsis for e in episodes))
         self._details.setVisible(narrated)
         self.narrate.setChecked(narrated)
         self.narration_volume.show_volume(options.narration_volume)
