@@ -41,6 +41,8 @@ class BatchSettings(QWidget):
             "Plex lists it as an extra of its episode; the others as a special just before it."
         )
         self.server.setEnabled(False)
+        self.length.changed.connect(self._follow_length)
+        self._follow_length()
         self.previously.toggled.connect(self._follow_previously)
         fields = self.output.form
         fields.insertRow(0, "Save in", row(self.folder, browse, spacing=2))
@@ -90,6 +92,10 @@ class BatchSettings(QWidget):
         )
         self.spoilers.setEnabled(not wanted)
         self.server.setEnabled(wanted)
+        self._follow_length()
+
+    def _follow_length(self) -> None:
+        self.output.show_levelling(self.length.unit.value == "duration")
 
     def _choose(self) -> None:
         if folder := ask.folder(self, "Output Folder", self._folder):

@@ -11,7 +11,8 @@ from ...base.files import OverwriteError, check_writable, overwriting, remove_ab
 from ...base.times import format_time
 from ...engine.export import FORMATS
 from ...engine.recap import files_of
-from ...engine.selection.cards import running_time
+from ...engine.selection.cards import card_seconds
+from ...media.cutting import VIDEO_OUTPUT_SUFFIXES
 from .. import tasks
 from ..jobs import BackgroundJob
 from ..progress import POLL_MS, Bar, TimeLeft
@@ -36,6 +37,7 @@ class ExportDialog(QDialog):
         self._time_left = TimeLeft()
         self.output = OutputOptions(bool(self._document.videos and self._document.timed))
         self.output.show_options(session.recap.options)
+        self.output.show_levelling(session.recap.request.duration is not None)
         self.name = QLineEdit(str(suggestion))
         self.name.setAccessibleName("Save as")
         self.output.form.insertRow(1, "Save as", row(self.name, Button("Choose…", self._choose)))
@@ -54,6 +56,8 @@ class ExportDialog(QDialog):
         self.output.format.currentIndexChanged.connect(self._follow_format)
         self.name.textEdited.connect(self._follow_name)
         session.changed.connect(self._show_recap)
+        self.output.cards_changed.connect(self._show_recap)
+        self.output.format.currentIndexChanged.connect(self._show_recap)
         if not self.output.choose(suggestion.suffix):
             self.output.choose(".html")
         self._show_recap()
@@ -90,8 +94,11 @@ class ExportDialog(QDialog):
 
     def _show_recap(self) -> None:
         if (recap := self._document.recap) and recap.clips:
-            clips, length = count(len(recap.clips), "clip"), format_time(running_time(recap))
-            self.summary.setText(f"{clips} · {length}")
+            recap = replace(recap, options=self.output.applied_to(recap.options))
+            is_video = self.output.suffix in VIDEO_OUTPUT_SUFFIXES
+            seconds, cards = recap.seconds, card_seconds(recap) * is_video
+            length = format_time(seconds + cards) + " with the cards" * bool(cards)
+            self.summary.setText(f"{count(len(recap.clips), 'clip')} · {length}")
         elif recap:
             self.summary.setText(count(len(recap.untimed), "scene"))
 

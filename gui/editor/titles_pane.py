@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from ...base.times import format_time
 from ...engine.recap import ExportOptions
 from ..controls import NumberBox
+from ..dialogs.options import MAX_LINE
 from ..widgets import STRETCH, Button, Grow, OneLine, Scrolled, column, label, row
 from .controller import Controller
 
-_LONGEST = 200  # characters in a line
 _SWITCHES = {
     "burn_subtitles": "Draw subtitles into the picture",
     "episode_labels": "Name each episode in a corner",
@@ -33,7 +33,7 @@ class CardText(QWidget):
         self.wanted = QCheckBox(name)
         self.wanted.setProperty("role", "heading")
         self.lines = [
-            QLineEdit(placeholderText=hint, maxLength=_LONGEST)
+            QLineEdit(placeholderText=hint, maxLength=MAX_LINE)
             for hint in ("Its words", "A smaller line below")
         ]
         self.lines[0].setAccessibleName(name)
