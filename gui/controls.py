@@ -58,7 +58,8 @@ class NumberBox(QDoubleSpinBox):
     """A number with a unit. The wheel scrolls past it, unless it has the focus."""
 
     def __init__(self, name: str, limits: Span, step: float, unit: str, zero: str = "") -> None:
-        super().__init__(singleStep=step, suffix=unit, keyboardTracking=False)
+        super().__init__(singleStep=step, suffix=unit)
+        self.setKeyboardTracking(False)
         self.setAccessibleName(name)
         self.setRange(*limits)
         self.setSpecialValueText(zero)
@@ -102,7 +103,7 @@ class TimeField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        QTimer.singleShot(0, self, lambda: self.isModified() or self.selectAll())
+        QTimer.singleShot(0, self, self._select_untouched)  # after the click has placed the cursor
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -119,6 +120,10 @@ class TimeField(QLineEdit):
             self.finished.emit()
         event.accept()
         return True
+
+    def _select_untouched(self) -> None:
+        if self.hasFocus() and not self.isModified():
+            self.selectAll()
 
     def _reset(self) -> None:
         self.setText("–" if self._seconds is None else format_time(self._seconds, 2))

@@ -65,7 +65,6 @@ class Reel:
     peaks: bytes = b""  # of the sound, from 0 to 255
     overlays: tuple[Overlay, ...] = ()
     blends: Mapping[int, Blend] = field(default_factory=dict)  # by the frame's number
-    notes: tuple[str, ...] = ()
 
     @property
     def seconds(self) -> float:
@@ -142,7 +141,6 @@ def render_reel(
         peaks=_peaks(video.sound) if video.sound else b"",
         overlays=video.overlays,
         blends=dict(_blends(video, size)),
-        notes=plan.notes,
     )
     pictures: dict[Hashable, bytes | None] = {}
     for key, draw in dict(_drawings(video, reel, size)).items():
@@ -197,7 +195,7 @@ def _png(image: "Image.Image") -> bytes:
 
 
 def _peaks(sound: Path) -> bytes:
-    """Measure the loudest sample of each moment. The square root keeps quiet sound visible."""
+    """Measure the loudest sample of each moment. The power keeps quiet sound visible."""
     import numpy as np
 
     peaks = bytearray()
@@ -206,5 +204,5 @@ def _peaks(sound: Path) -> bytes:
             sizes = np.abs(np.frombuffer(second, np.int16) / 32768)
             step = file.getframerate() * file.getnchannels() / PEAKS_PER_SECOND
             loudest = np.maximum.reduceat(sizes, np.arange(0, len(sizes), step).astype(int))
-            peaks += (255 * np.sqrt(loudest)).astype(np.uint8).tobytes()
+            peaks += (255 * loudest**0.7).astype(np.uint8).tobytes()
     return bytes(peaks)

@@ -58,7 +58,7 @@ class OutputOptions(QWidget):
         self.dissolve = NumberBox("Dissolves", (0, 5), 0.25, " s", "None")
         self.point_cards = QCheckBox("Name each turning point on a card")
         self.burn = QCheckBox("Draw subtitles into the picture")
-        self.loudness = QCheckBox("Level the clips’ sound", checked=True)
+        self.loudness = QCheckBox("Level the clips’ sound")
         self.handles = NumberBox("Handles", (0, 600), 0.5, " s", "None")
         self.form = form()
         self._levelling: bool | None = None  # None until the user has said

@@ -134,7 +134,7 @@ def clip_lines(clip: Clip, number: int | None = None) -> list[str]:
 
 
 def gain_text(decibels: float) -> str:
-    return f"{decibels:+.1f} dB".replace("-", "−")
+    return f"{round(decibels, 1):+g} dB".replace("-", "−")
 
 
 def sound_lines(clip: Clip, number: int, levelling: float) -> list[str]:

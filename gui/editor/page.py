@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
@@ -54,6 +54,7 @@ from .titles_pane import TitlesPane
 from .viewer import Viewer
 
 _TALL_IN_LINES = 42  # a page this tall has room for both the timeline and the strip
+_TALLEST_BELOW = 23  # lines, for the two together
 _KEEP_THEIR_KEYS = (QAbstractSpinBox, QCheckBox, QComboBox, QPushButton, QSlider, QTabBar)
 
 
@@ -70,10 +71,11 @@ class EditorPage(QWidget):
         self.add_video = Button.for_action(window.choose_source[1], "Add the Video…", "film")
         self._exports = (window.export_video, window.export_other)
         self._timed: bool | None = None
+        self._is_divided_by_hand = False
         self.clips, self.scenes = ClipList(controller, commands.refit), SceneList(controller)
         self.tabs, self.script, self.strip = QTabWidget(), ScriptPane(controller), Strip(controller)
         self.synopsis = SynopsisPane(controller, lambda: self.script.selected_spans)
-        self.sound, self.titles = SoundPane(controller), TitlesPane(controller)
+        self.sound, self.titles = SoundPane(controller), TitlesPane(controller, commands.refit)
         self.timeline = Timeline(controller)
         self.switch = Segments({"timeline": "Recap", "strip": "Story"})
         self.episodes = EpisodePane(controller, window.change_watched)
@@ -138,7 +140,7 @@ class EditorPage(QWidget):
             make("Zoom &Out", lambda: self._zoomed.zoom(0.5), "-"),
             make("Zoom to &Fit", self._fit, "Shift+Z"),
         ]
-        self.fill_screen = make("&Full Screen", lambda: self.theatre.open(), "F11")
+        self.fill_screen: QAction = make("&Full Screen", lambda: self.theatre.open(), "F11")
         self.switch_views = make("&Recap or Story", self._switch_views, "Ctrl+T")
         self.addAction(make("Back", self._back, "Escape"))
         for view in (self.clips.view, self.timeline):
@@ -173,10 +175,13 @@ class EditorPage(QWidget):
         for panel in (lists, self.viewer, self.script):
             across.addWidget(panel)
         across.setSizes([3000, 4300, 2700])  # proportions, not pixels
-        down = QSplitter(Qt.Orientation.Vertical, handleWidth=8, childrenCollapsible=False)
+        self._down = down = QSplitter(
+            Qt.Orientation.Vertical, handleWidth=8, childrenCollapsible=False
+        )
         down.addWidget(across)
         down.addWidget(below)
         down.setStretchFactor(0, 1)
+        down.splitterMoved.connect(self._keep_division)
         layout = column(top, Grow(down))
         layout.setContentsMargins(10, 4, 10, 0)
         self.setLayout(layout)
@@ -234,6 +239,13 @@ class EditorPage(QWidget):
             if part.isHidden() == wanted:
                 part.setVisible(wanted)
         self.switch_views.setEnabled(has_times and is_short)
+        if not self._is_divided_by_hand:
+            below = round(self.height() * (0.27 if only else 0.36))
+            below = min(below, _TALLEST_BELOW * self.fontMetrics().height())
+            self._down.setSizes([self.height() - below, below])
+
+    def _keep_division(self) -> None:
+        self._is_divided_by_hand = True
 
     def _focus_length(self) -> None:
         self.length.setFocus()

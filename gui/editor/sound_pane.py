@@ -68,7 +68,8 @@ class ClipSound(QWidget):
         self.gain.setToolTip("Make this clip louder or quieter than the others.")
         self.lead.setToolTip("Start the sound before the picture, under the clip before.")
         self.trail.setToolTip("Let the sound run on under the next clip.")
-        grid = QGridLayout(horizontalSpacing=6, verticalSpacing=2)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
         boxes = {"Gain": self.gain, "Leads by": self.lead, "Trails by": self.trail}
         for place, (name, box) in enumerate(boxes.items()):
             box.setMinimumWidth(box.fontMetrics().horizontalAdvance("-00.0 dB") + 24)

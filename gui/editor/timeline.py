@@ -114,9 +114,10 @@ class Timeline(TimeView):
         point, controller = event.position(), self._controller
         if not self._is_on_axis(point):
             return
-        part, heard, grabbed = self._part_at(point), self._heard_at(point), None
+        part, heard = self._part_at(point), self._heard_at(point)
+        grabbed: Callable[[], Drag] | None = None
         if edge := self._edge_at(point):
-            part, grabbed = edge[0], partial[Drag](TrimDrag, controller, *edge)
+            part, grabbed = edge[0], partial(TrimDrag, controller, *edge)
         elif cut := self._sound_cut_at(point):
             grabbed = partial(SoundCutDrag, controller, *cut)
         elif heard is not None:

@@ -37,7 +37,7 @@ class TimelinePainter:
         return list(reel.parts[max(0, first - 1) : last + 2])
 
     def box(self, span: Span, lane: Span) -> QRectF:
-        return box_of(self.axis, span, lane).adjusted(0.5, 0, -0.5, 0)
+        return box_of(self.axis, span, lane).adjusted(1, 0, -1, 0)
 
     def is_visible(self, span: Span) -> bool:
         return span[1] > self.axis.start and span[0] < self.axis.end

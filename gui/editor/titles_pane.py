@@ -1,16 +1,18 @@
 """What is put into the picture: the title, the end card, labels, subtitles and dissolves."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from ...base.times import format_time
 from ...engine.recap import ExportOptions
 from ..controls import NumberBox
 from ..dialogs.options import MAX_LINE
-from ..widgets import STRETCH, Button, Grow, OneLine, Scrolled, column, label, row
+from ..widgets import STRETCH, Button, Grow, OneLine, Scrolled, column, label, row, set_role
 from .controller import Controller
 
 _SWITCHES = {
@@ -57,10 +59,10 @@ class CardText(QWidget):
 
 
 class TitlesPane(Scrolled):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, refit: QAction) -> None:
         super().__init__()
         self._controller = controller
-        self.title = CardText("Title", lambda: controller.recap.title if controller.recap else "")
+        self.title = CardText("Title", self._usual_title)
         self.ending = CardText("End card", self._usual_ending)
         self.still = OneLine(role="muted")
         self.use_frame = Button("Use This Frame", self._use_frame)
@@ -70,26 +72,33 @@ class TitlesPane(Scrolled):
         self.switches = {option: QCheckBox(text) for option, text in _SWITCHES.items()}
         self.dissolve = NumberBox("Dissolves", (0, 5), 0.25, " s", "None")
         self.message = label(wrap=True, role="muted")
+        self.refit = Button.for_action(refit, "Refit")
         self.fill(
-            self.message,
             self.title,
             row(Grow(self.still), self.any_frame, self.use_frame, spacing=2),
             *(6, self.ending, 6),
             *self.switches.values(),
             row(label("Dissolves"), self.dissolve, STRETCH),
+            row(Grow(self.message), self.refit),
             STRETCH,
         )
         self.setFocusProxy(self.title)
         self.title.edited.connect(partial(self._set_card, "Edit the Title", "title_card", 0))
         self.ending.edited.connect(partial(self._set_card, "Edit the End Card", "end_card", -1))
         for option, box in self.switches.items():
-            box.clicked.connect(partial(self._switch, option))
+            box.clicked.connect(partial(self._switch, option, box))
         self.dissolve.valueChanged.connect(
             lambda seconds: controller.set_options("Change Dissolves", True, dissolve=seconds)
         )
         for signal in (controller.changed, controller.renderer.changed):
             signal.connect(self._refresh)
         controller.playhead_moved.connect(self._follow_playhead)
+
+    def _usual_title(self) -> str:
+        """The recap's name, with a file's name such as "the-old.mill" spelt as words."""
+        name = self._controller.recap.title if self._controller.recap else ""
+        words = name if " " in name else re.sub(r"[-_.]+", " ", name)
+        return words.title() if words.islower() else words
 
     def _usual_ending(self) -> str:
         is_unfinished = self._controller.has_limit or self._controller.player.episode
@@ -105,8 +114,8 @@ class TitlesPane(Scrolled):
             self._controller.transport.play(0)
             preview.seek(part.position + part.seconds / 2)
 
-    def _switch(self, option: str, wanted: bool) -> None:
-        self._controller.set_options("Change the Titles", False, **{option: wanted})
+    def _switch(self, option: str, box: QCheckBox) -> None:
+        self._controller.set_options("Change the Titles", False, **{option: box.isChecked()})
         self._controller.preview_here()
 
     def _use_frame(self) -> None:
@@ -128,9 +137,11 @@ class TitlesPane(Scrolled):
         is_ready = bool(controller.document and controller.document.videos and controller.clips)
         self.content.setEnabled(is_ready)
         excuse = _WAITING if controller.document and controller.document.videos else _NO_VIDEO
-        notes = controller.renderer.problem or " ".join(controller.renderer.reel.notes)
-        self.message.setText(notes if is_ready else excuse)
-        self.message.setVisible(bool(self.message.text()))
+        problem, over = controller.renderer.problem, controller.seconds_over
+        too_long = f"The video is {format_time(over)} over its length." if over else ""
+        self.message.setText(problem or too_long if is_ready else excuse)
+        set_role(self.message, "error" if problem else "warning" if over else "muted")
+        self.refit.setVisible(bool(over) and not problem)
         options = recap.options if recap else ExportOptions()
         self.title.show_text(options.title_card)
         self.ending.show_text(options.end_card)

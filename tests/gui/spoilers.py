@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QFileDialog, QTabBar
 
 from storycut.gui.editor.strip import Strip
+from storycut.gui.editor.timeline import Timeline
 from storycut.gui.rows import RowList
 from storycut.media.cue import Cue
 from storycut.media.subtitles.writing import format_subtitles
@@ -141,6 +142,10 @@ def _texts(widget):
         for x in range(0, widget.width(), 40):
             for lane in ("flags", "curves", "scores", "clips"):
                 yield from widget.explain(QPointF(x, sum(getattr(widget.lanes, lane)) / 2))
+    if isinstance(widget, Timeline):
+        for x in range(0, widget.width(), 40):
+            for track in (widget.tracks.picture, widget.tracks.sound):
+                yield from widget.explain(QPointF(x, sum(track) / 2))
 
 
 def _has_green(widget):

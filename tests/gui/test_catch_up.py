@@ -11,7 +11,7 @@ from storycut.engine.project import save_project
 from storycut.engine.synopsis import Passage, Synopsis, SynopsisSentence
 from storycut.gui import document
 from storycut.gui.recovery import Leftover
-from tests.gui.spoilers import Lookout, write_story
+from tests.gui.spoilers import TELLTALE, Lookout, write_story
 
 LIMIT = 40
 SYNOPSIS = Synopsis(
@@ -49,7 +49,7 @@ def pry(user, lookout):
     page, controller = user.window.editor, user.window.editor.controller
     player = controller.player
     page.setFocus()
-    for pane in (page.scenes, page.synopsis, page.episodes, page.sound, page.clips):
+    for pane in (page.scenes, page.synopsis, page.episodes, page.sound, page.titles, page.clips):
         if page.tabs.isTabVisible(page.tabs.indexOf(pane)):
             page.show_pane(pane)
             lookout.scroll_through(getattr(pane, "view", page.script.view))
@@ -66,6 +66,7 @@ def pry(user, lookout):
     lookout.look()
     page.script.search.clear()
     page.setFocus()
+    pry_into_the_preview(user, lookout)
     user.click(page.strip, user.on_strip(page.strip.axis.total, "ruler"))
     for keys in (("End",), ("Right", "Right"), ("Ctrl+Shift+Right",), ("Shift+Left",)):
         user.press(*keys)
@@ -75,6 +76,24 @@ def pry(user, lookout):
     user.wait_for(lambda: player.speed == 0)
     user.wait()
     lookout.look()
+
+
+def pry_into_the_preview(user, lookout):
+    """Put on all that draws from the video, with a still from past the limit, and look at it."""
+    page, controller = user.window.editor, user.window.editor.controller
+    cards = {"title_card": "The Lamp", "end_card": "The End", "title_still": 65.0}
+    controller.set_options("Titles", dissolve=1.0, burn_subtitles=True, **cards)
+    reel = user.wait_for_reel()
+    user.press("F11")
+    for time in (1.2, 2.6, reel.seconds - 2.6, reel.seconds - 1.2):
+        controller.preview.play(0)
+        controller.preview.seek(time)
+        user.wait_for(lambda: not controller.player.playback.seeking)
+        lookout.look()
+    lookout.words |= {each.text for each in reel.overlays if TELLTALE.search(each.text)}
+    page.theatre.close()
+    user.wait()
+    user.press("Escape", "Ctrl+Z")
 
 
 def catch_up(user, path, time, episode=None):
@@ -112,7 +131,7 @@ def test_a_film_shows_nothing_past_the_limit_from_the_first_moment(window, user,
     assert hidden and not any(name in str(said) for name in hidden)
 
     user.click(window.banners.shown["ready"].buttons["Play the Recap"])
-    assert window.editor.controller.player.previewing
+    assert window.editor.controller.preview.speed == 1
 
 
 def test_a_show_shows_nothing_past_part_of_an_episode(window, user, lookout, show):

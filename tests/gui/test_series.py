@@ -63,7 +63,7 @@ def test_a_series_is_opened_edited_previewed_saved_and_exported(window, user, li
     player.frame_changed.connect(lambda: player.frame and seen.add(player.video.name[:12]))
     user.click(page.preview)
     user.press("L", "L")
-    user.wait_for(lambda: player.speed == 0)
+    user.wait_for(lambda: page.controller.preview.speed == 0)
     assert seen == {"Light S01E01", "Light S01E02"}
     assert user.export(tmp_path / "previously.mp4").startswith("Saved")
     assert probe(tmp_path / "previously.mp4").duration == pytest.approx(user.recap.seconds, abs=0.3)

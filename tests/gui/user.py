@@ -74,6 +74,14 @@ class User:
             self.window.activateWindow()  # no window manager does it here
             self.wait_for(self.window.isActiveWindow)
 
+    def wait_for_reel(self):
+        """Waits until the preview is the export's, and returns its reel."""
+        renderer = self.window.editor.controller.renderer
+        self.wait_for(lambda: not renderer.is_working)
+        self.wait()
+        assert not renderer.problem
+        return renderer.reel
+
     def open(self, path, *replies):
         self.will_reply(path, *replies)
         self.menu("File", "Open")
@@ -146,6 +154,15 @@ class User:
         return QPoint(
             round(strip.axis.x(seconds)) + shift, int(sum(getattr(strip.lanes, lane)) / 2)
         )
+
+    def on_timeline(self, seconds, track="picture", shift=0):
+        timeline = self.window.editor.timeline
+        timeline.repaint()
+        y = sum(getattr(timeline.tracks, track)) / 2
+        return QPoint(round(timeline.axis.x(seconds)) + shift, int(y))
+
+    def tick(self, box):
+        self.click(box, QPoint(8, box.height() // 2))
 
     def drag(self, widget, start, end, modifier=Qt.KeyboardModifier.NoModifier):
         QTest.mousePress(widget, LEFT, pos=start)

@@ -113,7 +113,7 @@ def test_j_k_l_and_space(page, user):
 def test_the_preview_moves_the_selection_and_the_script(page, user):
     user.click_scene(0, on_tick=True)
     user.click(page.preview)
-    assert page.controller.player.position == 0 and page.preview.isChecked()
+    assert page.controller.player.frame_span[0] == 0 and page.preview.isChecked()
     user.click(page.strip, user.on_strip(9.8, "ruler"))
     user.wait_for(lambda: page.controller.clip == 1)
     assert page.script.view.rows[page.script.view.current].scene == 4

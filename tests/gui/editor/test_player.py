@@ -4,6 +4,8 @@ import pytest
 
 from storycut.engine.recap import Clip
 from storycut.gui.editor.player import Player
+from storycut.gui.editor.preview import Preview
+from storycut.gui.reel import draft_reel
 from storycut.gui.tasks import Playable
 from storycut.media.probe import probe
 from tests.gui.user import frame_number
@@ -40,6 +42,13 @@ def player(qapp, video):
     player.deleteLater()
 
 
+@pytest.fixture
+def preview(player):
+    preview = Preview(player, player)
+    yield preview
+    preview.leave()
+
+
 def between(video, start, end):
     return [number for time, number in read_frames(video) if start <= time + 0.0005 < end]
 
@@ -62,20 +71,24 @@ def test_seeks_and_steps_land_on_the_very_frame(player, video, qtbot):
     assert steps == [1, 2, 3, 2, 1]
 
 
-def test_a_preview_shows_each_clip_and_no_frame_outside_them(player, video, qtbot):
+def test_a_preview_shows_each_clip_and_no_frame_outside_them(player, preview, video, qtbot):
     clips = [Clip(0, 1.0, 1.3), Clip(1, 1.3, 1.5), Clip(2, 3.21, 3.5), Clip(3, 4.7, 5.0)]
     seen = []
     player.frame_changed.connect(lambda: player.frame and seen.append(frame_number(player)))
-    player.set_clips(clips)
-    player.preview(True)
-    qtbot.waitUntil(lambda: player.speed == 0, timeout=20_000)
+    preview.set_reel(draft_reel(clips, player.frame_seconds))
+    qtbot.waitUntil(lambda: not player.playback.seeking, timeout=20_000)
+    seen.clear()
+    preview.start()
+    qtbot.waitUntil(lambda: preview.speed == 0, timeout=20_000)
     wanted = [between(video, clip.start, clip.end) for clip in clips]
     assert seen == sorted(seen)
     assert set(seen) <= set().union(*wanted)  # a busy machine may drop frames
     assert all(set(seen) & set(frames) for frames in wanted)
 
 
-def test_a_preview_follows_the_list_across_videos_and_back_in_time(player, video, tmp_path, qtbot):
+def test_a_preview_follows_the_list_across_videos_and_back_in_time(
+    player, preview, video, tmp_path, qtbot
+):
     videos = {"": video, "b": make_video(tmp_path / "b.mkv", 2, rate=Fraction(30))}
     player.set_videos({**player.videos, "b": Playable(videos["b"], 1 / 30)})
     clips = [
@@ -88,12 +101,12 @@ def test_a_preview_follows_the_list_across_videos_and_back_in_time(player, video
 
     def note():
         if player.frame:
-            seen.append((player.preview_clip, frame_number(player)))
+            seen.append((preview.part.clip, frame_number(player)))
 
-    player.set_clips(clips)
-    player.preview(True)
+    preview.set_reel(draft_reel(clips, player.frame_seconds))
+    preview.start()
     player.frame_changed.connect(note)
-    qtbot.waitUntil(lambda: player.speed == 0, timeout=20_000)
+    qtbot.waitUntil(lambda: preview.speed == 0, timeout=20_000)
     assert seen == sorted(seen) and {index for index, _ in seen} == {0, 1, 3}
     for index in (0, 1, 3):
         clip, frames = clips[index], {number for at, number in seen if at == index}

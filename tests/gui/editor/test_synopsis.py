@@ -2,11 +2,13 @@
 
 import wave
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from storycut.engine.project import load_project
 from storycut.engine.sources import SAMPLE
+from storycut.gui.reel import PEAKS_PER_SECOND
 from tests.engine.models.synopsis.stories import ANOTHER
 from tests.engine.narration.test_narration import PLOT
 from tests.engine.narration.test_writer import completion, events, server  # noqa: F401
@@ -102,22 +104,29 @@ def test_narration_is_edited_heard_in_the_preview_and_saved(page, user, tmp_path
     user.type(page.sound.words, "It is a dark night.")
     page.sound.narration_volume.slider.setValue(50)
     assert user.recap.clips[index].narration == "It is a dark night."
-    sound = page.soundtrack
-    user.wait_for(lambda: sound.voice_overs)
-    assert sound.voice_overs[0][0].text == "It is a dark night."
+    reel, preview = user.wait_for_reel(), page.controller.preview
+    part = reel.part_of(index)
+    spoken = slice(round(part.position * PEAKS_PER_SECOND), round(part.end * PEAKS_PER_SECOND))
+    page.sound.narration_volume.slider.setValue(10)
+    assert sum(user.wait_for_reel().peaks[spoken]) < 0.9 * sum(reel.peaks[spoken])
+    top, bottom = page.timeline.tracks.narration
+    assert bottom > top
 
     user.press("Alt+1", "Return")
-    user.wait_for(sound.voice.media.isPlaying)
-    assert sound.voice.path == sound.voice_overs[0][0].path
-    assert sound.voice.output.volume() == pytest.approx(0.35)
+    user.wait_for(preview.sound.media.isPlaying)
+    assert preview.sound.media.position() >= 1000 * part.position - 1
     user.press("Space")
-    assert not sound.voice.media.isPlaying()
+    assert not preview.sound.media.isPlaying()
+    user.choose(page.sound.voice, "John")
+    assert user.recap.options.voice == "en_US-john-medium"
+    user.press("Ctrl+Z")  # before that voice is fetched
 
     user.will_reply(tmp_path / "told")
     user.menu("File", "Save")
     user.wait()
     assert load_project(tmp_path / "told.storycut") == user.recap
-    user.press("Alt+4", "Space")
+    user.press("Alt+4")
+    user.tick(page.sound.narrate)
     user.wait()
     assert not any(clip.narration for clip in user.recap.clips)
 
@@ -125,7 +134,7 @@ def test_narration_is_edited_heard_in_the_preview_and_saved(page, user, tmp_path
 def test_music_is_checked_and_plays_under_the_preview(page, user, tmp_path):
     with wave.open(str(tmp_path / "bed.wav"), "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes(bytes(32_000))
+        file.writeframes((8000 * np.sin(np.arange(16_000) / 3)).astype(np.int16).tobytes())
     (tmp_path / "broken.mp3").write_text("no sound here")
     user.press("Alt+4")
     for name in ("broken.mp3", "bed.wav"):
@@ -133,7 +142,8 @@ def test_music_is_checked_and_plays_under_the_preview(page, user, tmp_path):
         user.click(page.sound.choose)
         user.wait()
     assert "broken.mp3" in user.messages and user.recap.options.music == tmp_path / "bed.wav"
-    user.click(page.preview)
-    user.wait_for(page.soundtrack.music.media.isPlaying)
+    with_music = user.wait_for_reel().peaks
     user.click(page.sound.remove)
-    assert user.recap.options.music is None and not page.soundtrack.music.media.isPlaying()
+    assert user.recap.options.music is None
+    pauses = [with_music.count(0), user.wait_for_reel().peaks.count(0)]
+    assert pauses[0] < pauses[1] / 2
