@@ -1,41 +1,39 @@
 """One edit of the sample on a real X server, with the mouse and keys moved from outside."""
 
 import json
-import os
 import re
-import shutil
 import subprocess
 import sys
-import time
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
 import av
 import numpy as np
-import pytest
-from PySide6.QtCore import QEventLoop, QPoint, QTimer
+from PySide6.QtCore import QPoint
 
 from storycut.engine.project import load_project
 from storycut.engine.sources import SAMPLE
 from storycut.gui.app import start
-from storycut.gui.libraries import missing_libraries
 from storycut.media.probe import probe
 from storycut.media.subtitles import read_track
 from storycut.media.subtitles.tracks import tracks_inside
-from tests.processes import ROOT
+from tests.gui.desktop import (
+    choose_file,
+    focus,
+    move_to,
+    needs_desktop,
+    run_on_desktop,
+    until,
+    xdotool,
+)
 
 OUTPUTS = (".mp4", ".srt", ".otio", ".edl", ".xml", ".fcpxml")
 
 
-@pytest.mark.skipif(
-    not (shutil.which("xvfb-run") and shutil.which("xdotool")) or bool(missing_libraries("xcb")),
-    reason="needs Xvfb, xdotool and Qt's X11 libraries",
-)
+@needs_desktop
 def test_every_output_matches_the_edited_list(tmp_path, empty_home):
-    screen = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24"]
-    command = [*screen, sys.executable, "-m", __name__, tmp_path]
-    subprocess.run(command, cwd=ROOT, env={**os.environ, "QT_QPA_PLATFORM": "xcb"}, check=True)
+    run_on_desktop(__name__, tmp_path)
     clips, video = load_project(tmp_path / "edited.storycut").clips, probe(SAMPLE.video)
     frames = [(video.frame_at(clip.start), video.frame_at(clip.end)) for clip in clips]
     assert frames != sorted(frames)
@@ -93,36 +91,6 @@ def fcpxml_frames(path, rate):
 TIMELINES = {".otio": otio_frames, ".edl": edl_frames, ".xml": xml_frames, ".fcpxml": fcpxml_frames}
 
 
-def pause(milliseconds=30):
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        pause()
-
-
-def xdotool(*arguments):
-    process = subprocess.Popen(["xdotool", *map(str, arguments)])
-    until(lambda: process.poll() is not None)
-    pause(100)
-
-
-def move_to(widget, point=None):
-    place = widget.mapToGlobal(point or widget.rect().center())
-    return "mousemove", place.x(), place.y()
-
-
-def focus(widget):
-    until(widget.windowHandle().isExposed)  # X gives no focus to a window that is not yet mapped
-    xdotool("windowfocus", int(widget.winId()))
-    until(widget.isActiveWindow)
-
-
 def edit(window):
     page, session = window.editor, window.session
     script, clips, player = page.script.view, page.clips.view, page.controller.player
@@ -174,15 +142,8 @@ def edit(window):
 
 
 def save_and_reopen(app, window, path):
-    def name_the_project():  # from a timer: the chooser runs an event loop of its own
-        focus(app.activeModalWidget())
-        xdotool("key", "ctrl+a", "type", "--delay", 2, path)
-        subprocess.Popen(["xdotool", "key", "Return"])
-
-    session, watch, saved = window.session, QTimer(interval=50), window.session.recap.clips
-    watch.timeout.connect(lambda: app.activeModalWidget() and (watch.stop(), name_the_project()))
-    watch.start()
-    xdotool("key", "ctrl+s")
+    session, saved = window.session, window.session.recap.clips
+    choose_file(app, "ctrl+s", path)
     until(lambda: not session.document.modified)
     focus(window)
     xdotool("key", "ctrl+w")

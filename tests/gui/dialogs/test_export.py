@@ -42,6 +42,28 @@ def test_the_options_reach_the_video(user, dialog, tmp_path):
     assert probe(tmp_path / "recap.mkv").duration > 21
 
 
+def test_a_title_typed_here_moves_no_clip(window, user, harbour, tmp_path):
+    window.open([harbour])
+    user.wait()
+    user.click(window.editor.length.unit.buttons["duration"])
+    user.type(window.editor.length.amount, "0:15\r")
+    user.wait()
+    approved = user.recap.clips
+    user.click(window.editor.export)
+    dialog = QApplication.activeModalWidget()
+    assert dialog.output.loudness.isChecked()
+    user.type(dialog.output.title_card, "Previously")
+    assert dialog.summary.text().endswith("with the cards")
+    user.type(dialog.name, str(tmp_path / "recap.mp4"))
+    run(user, dialog)
+    dialog.reject()
+    user.wait()
+    assert user.recap.clips == approved and user.recap.options.even_loudness is None
+    assert probe(tmp_path / "recap.mp4").duration == pytest.approx(
+        user.recap.seconds + 2.5, abs=0.2
+    )
+
+
 def test_a_source_is_refused_and_another_file_is_asked_about(user, dialog, tmp_path):
     video = user.document.sources.video
     before = video.read_bytes()

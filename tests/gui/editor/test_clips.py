@@ -112,8 +112,10 @@ def test_a_refit_waits_to_be_asked_keeps_what_is_locked_and_says_what_changed(pa
     user.wait()
     assert user.spans == before and "until you refit" in user.status
     assert page.clips.total.text().endswith("over")
+    place = page.mapTo(user.window, page.rect().topLeft()), page.size()
     user.press("Escape", "F")
     user.wait()
+    assert (page.mapTo(user.window, page.rect().topLeft()), page.size()) == place
     assert locked in user.recap.clips and user.recap.seconds <= 15
     assert user.messages.startswith("Refitted. ") and "Took out" in user.messages
     user.click(user.window.banners.shown["refit"].buttons["Undo"])

@@ -102,3 +102,33 @@ def test_a_failed_save_is_explained_and_keeps_the_switches(view, tmp_path):
     assert not view.save_as(tmp_path / "missing" / "a.md")
     assert "folder does not exist" in view.findChild(QMessageBox).text()
     assert view.modified
+
+
+def test_headings_stand_above_their_paragraphs_and_move_no_mark(view):
+    headings = ((1, "Weather"), (2, "Trade"), (2, "<b>Shops</b>"))
+    view.set_summary(Summary(None, (*PARAGRAPHS, "More."), DECISIONS, headings=headings))
+    shown = view.source.toPlainText().split("\n\n")
+    assert shown[:6] == [
+        "😀 News",
+        "Weather",
+        PARAGRAPHS[1],
+        "Trade",
+        "<b>Shops</b>",
+        PARAGRAPHS[2],
+    ]
+    assert view.source.document().find("Weather").charFormat().font().bold()
+    marked = [mark.cursor.selectedText() for mark in view.source.extraSelections()]
+    assert marked == [decision.sentence.text for decision in DECISIONS]
+
+
+def test_a_search_steps_through_the_document_and_finds_a_sentence_to_add(view, qtbot):
+    qtbot.keyClicks(view.finder, "ra")
+    found = [view.source.textCursor().selectedText()]
+    for modifier in (*[Qt.KeyboardModifier.NoModifier] * 3, Qt.KeyboardModifier.ShiftModifier):
+        qtbot.keyClick(view.finder, Qt.Key.Key_Return, modifier)
+        found.append(view.source.textCursor().selectedText())
+    assert found == ["Ra", "ra", "Ra", "Ra", "Ra"]
+    qtbot.keyClick(view.source, Qt.Key.Key_A)
+    assert view.summary.sentences[-1] == "Rates rose."
+    qtbot.keyClicks(view.finder, "zz")
+    assert view.finder.property("role") == "error"
