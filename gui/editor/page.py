@@ -53,7 +53,7 @@ from .timeline import Timeline
 from .titles_pane import TitlesPane
 from .viewer import Viewer
 
-_TALL_IN_LINES = 42  # a page this tall has room for both the timeline and the strip
+_TALL = 620  # pixels; a page this tall has room for both the timeline and the strip
 _TALLEST_BELOW = 23  # lines, for the two together
 _KEEP_THEIR_KEYS = (QAbstractSpinBox, QCheckBox, QComboBox, QPushButton, QSlider, QTabBar)
 
@@ -224,7 +224,7 @@ class EditorPage(QWidget):
         document = self.session.document
         has_video = bool(document and document.videos)
         has_times = has_video or bool(document and (document.timed or document.sources.subtitles))
-        is_short = self.height() < _TALL_IN_LINES * self.fontMetrics().height()
+        is_short = self.height() < _TALL
         only = "strip" if not has_times else self.switch.value if is_short else ""
         for part, wanted in (
             (self.viewer, has_video),

@@ -44,7 +44,7 @@ class Timeline(TimeView):
         self.setMinimumHeight(6 * self.fontMetrics().height())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that Delete means its clip
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.time.typed.connect(self._preview.seek)
+        self.time.typed.connect(lambda time: self._preview.seek(time + 0.005))  # it is rounded
         controller.changed.connect(self._refresh)
         controller.renderer.changed.connect(self._refresh)
         controller.stills.arrived.connect(self._take_still)

@@ -113,7 +113,8 @@ def test_a_dropped_video_joins_the_open_script_and_keeps_its_pins(window, user, 
 def test_a_video_with_no_script(window, user, episode):
     episode.script.unlink()
     user.open(episode.video)
-    assert user.messages == ""
+    assert user.messages == "" and not window.status.notes.isVisible()
+    assert window.editor.summary.text().endswith("no script")
     assert window.editor.scenes.view.model().rowCount() > 1
     assert user.recap.clips
     first_row = window.editor.scenes.view.model().index(0).data()
@@ -211,6 +212,8 @@ def test_a_document_is_summarized(window, user, tmp_path):
     (tmp_path / "minutes.txt").write_text(text)
     user.open(tmp_path / "minutes.txt")
     assert window.pages.currentWidget() is window.prose and user.messages == ""
+    user.press("Ctrl+F")
+    assert window.prose.view.finder.hasFocus()
     window.prose.view.length.setValue(1)
     user.wait_for(lambda: window.prose.view.summary.length.sentences == 1)
     assert len(window.prose.view.summary.sentences) == 1

@@ -25,7 +25,7 @@ def test_one_playhead_runs_through_cards_and_clips(page, user):
     user.click(page.timeline, user.on_timeline(17.5, "ruler"))
     user.wait()
     assert controller.clip == 1 and controller.player.position == pytest.approx(45, abs=0.1)
-    user.type(page.timeline.time, "12.42\r")
+    user.type(page.timeline.time, "12.36\r")
     frames = []
     for key in ("Right", "Right", "Right", "Left", "Left"):
         page.timeline.setFocus()
