@@ -13,7 +13,7 @@ from ..library.shows import ListedEpisode
 from ..models.synopsis import match_synopsis
 from ..recap import Request
 from ..sources import Sources, digests_of
-from .voice import check_language
+from .voices import check_language
 
 
 def episode_plot(listed: ListedEpisode) -> str:

@@ -11,15 +11,14 @@ from pathlib import Path
 
 from ...base import hub
 from ...base.cache import remember
+from ...base.errors import ModelUnavailable
 from ...base.files import atomic_write
 from ...base.loaded import loaded
 from ...base.progress import SILENT, Progress
 from ...media.soundtrack import VoiceOver
 from ..recap import Clip
 from .spoken import spoken
-from .voices import USUAL_VOICE, Voice, check_language
-
-__all__ = ["check_language", "seconds_to_say", "voice_overs"]
+from .voices import USUAL_VOICE, Voice
 
 _REPOSITORY = "rhasspy/piper-voices"
 _CHARACTERS_A_SECOND = 15.5
@@ -77,7 +76,11 @@ def _speak(voice: Voice, text: str, seconds: float, progress: Progress) -> bytes
     """Synthesize the text as a WAV file of at most `seconds`, speaking faster if need be."""
     from piper import PiperVoice, SynthesisConfig
 
-    model = hub.model_folder(_REPOSITORY, [voice.file, f"{voice.file}.json"], progress) / voice.file
+    try:
+        folder = hub.model_folder(_REPOSITORY, [voice.file, f"{voice.file}.json"], progress)
+    except ModelUnavailable as error:
+        raise ModelUnavailable(f"the voice {voice.name}: {error}") from error
+    model = folder / voice.file
     piper = loaded(model, partial(PiperVoice.load, model))
     rate, pace = piper.config.sample_rate, 1.0
     words = spoken(text) if voice.language == "en" else text

@@ -10,7 +10,7 @@ from ...base.spans import merge
 from ...base.times import format_time
 from ...media.cutting.model import CARD_SECONDS
 from ..episode import Episode, with_alignment
-from ..narration.voice import check_language
+from ..narration.voices import check_language
 from ..recap import Clip, Recap, Request, outside, overlap, place_for, spans_of, with_words
 from ..timing import cues_in
 from .cards import card_seconds
@@ -65,7 +65,8 @@ def choose_narration(recap: Recap, fixed: Sequence[Clip], for_cards: float = 0.0
     synopses = [e.analysis.synopsis for e in recap.episodes if e.analysis.alignment]
     if not (request.narrate and any(synopses)):
         return []
-    check_language(" ".join(s.text for each in synopses if each for s in each.sentences))
+    if not recap.options.voice:
+        check_language(" ".join(s.text for each in synopses if each for s in each.sentences))
     seconds = _NARRATED_SHARE * request.duration if request.duration else _NARRATION_AMONG_SCENES
     seconds -= sum(clip.seconds for clip in fixed if clip.narration)
     if request.duration and not recap.by_hand:
