@@ -9,6 +9,7 @@ from ..reel import Part, Reel
 from .player import Player, Transport
 
 _TICK_MS = 10
+_INSIDE = 0.006  # seconds; clear of the rounding of a frame's time
 _MOST_DRIFT = 0.15  # seconds between the clock and the sound, before the sound is moved
 _MOST_LATE = 0.08  # seconds by which a join may be missed, before the clock goes back to it
 
@@ -105,6 +106,7 @@ class Preview(Transport):
         was_running, self.speed = self.speed > 0, speed
         self._ticker.stop()
         if speed:
+            self._clock.start()
             self._ticker.start()
         self._take_part()
         if was_running and not speed and self.part and not self.part.card:
@@ -166,7 +168,7 @@ class Preview(Transport):
         part = self.reel.parts[self._index]
         if not part.card:
             self._player.window = part.start, part.start + part.seconds
-            self._player.cut_to(part.episode, part.start + offset)
+            self._player.cut_to(part.episode, self._cut_for(part) + offset)
         self._take_part()
         self._move_to(part.position + offset + late)
 
@@ -178,9 +180,18 @@ class Preview(Transport):
             player.play(speed)
         later = (p for p in self.reel.parts[self._index + 1 :] if not p.card and self._plays(p))
         if self.speed > 0 and (following := next(later, None)):
-            player.cue(following.episode, following.start)
-        self._clock.start()
+            player.cue(following.episode, self._cut_for(following))
         self._route_sound()
+
+    def _cut_for(self, part: Part) -> float:
+        """A cut just before the part's first frame, if it is known when that starts.
+
+        The player goes on a frame's length after its cut, so this keeps it in step with the sound.
+        """
+        video = self._player.videos.get(part.episode)
+        if video is None or self.reel.is_draft:
+            return part.start
+        return part.start - video.frame_seconds + _INSIDE
 
     def _plays(self, part: Part) -> bool:
         return bool(part.card) or part.episode in self._player.videos
