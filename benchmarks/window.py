@@ -7,11 +7,13 @@ repaint with nothing changed. The cache starts empty. The film needs about 2,000
 """
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -21,6 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 from storycut.gui import app
 from storycut.gui.dialogs.export import ExportDialog
+from storycut.gui.reel import PEAKS_PER_SECOND
 from storycut.gui.tasks import Playable
 from storycut.gui.window import MainWindow
 
@@ -102,6 +105,13 @@ def milliseconds(change: Callable[[int], object], amounts: range) -> list[float]
     return times
 
 
+def give_a_waveform(window: MainWindow) -> None:
+    """The film has no video to mix, so noise stands in for its sound on the timeline."""
+    renderer = window.editor.controller.renderer
+    noise = random.Random(0).randbytes(round(renderer.reel.seconds * PEAKS_PER_SECOND))
+    renderer.last_rendered = replace(renderer.reel, peaks=noise)
+
+
 def report_edits(window: MainWindow) -> None:
     page, session, controller = window.editor, window.session, window.editor.controller
     lines = [row.span for row in page.script.view.rows if row.kind == "dialogue" and row.span]
@@ -109,6 +119,7 @@ def report_edits(window: MainWindow) -> None:
     while len(controller.clips) < CLIPS:
         page.length.amount.setValue(seconds := seconds + 30)
     longest_stall(tuple, lambda: not session.busy)
+    give_a_waveform(window)
     repaint = median(milliseconds(lambda _: window.update(), range(20)))
     print(f"{len(lines)} lines, {len(controller.clips)} clips; a repaint takes {repaint:.0f} ms")
 
@@ -132,6 +143,11 @@ def report_edits(window: MainWindow) -> None:
         "trim": on_clip(lambda: controller.nudge("in", 2)),
         "lock": on_clip(controller.toggle_lock),
         "split": split,
+        "change a gain": lambda n: controller.set_gain(n * 3, 3.0),
+        "let sound lead": lambda n: controller.set_split_edit(n * 3 + 1, lead=0.5),
+        "type a title": lambda n: page.titles.title.edited.emit("The story so far"[: n + 1]),
+        "scrub the recap": lambda n: controller.preview.seek(n * 11.0),
+        "zoom the timeline": lambda n: page.timeline.zoom(1.3 if n < 7 else 1 / 1.3),
         "delete": lambda n: controller.delete([n * 2]),
         "tick a scene": lambda n: controller.scene_edits.toggle_scene(controller.clips[n].scene),
         "tick it again": lambda n: controller.scene_edits.toggle_scene(

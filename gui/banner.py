@@ -10,7 +10,8 @@ from .widgets import Button, Grow, Panel, column, label, row
 
 Remedies = Mapping[str, Callable[[], object]]
 _LONGEST = 600  # characters
-_TOAST_LINES = 50  # its greatest width, in heights of a line
+_TOAST_LINES = 36  # its greatest width, in heights of a line
+_TOAST_TOP = 4  # lines, which clear the page's top row
 
 
 class Banner(Panel):
@@ -81,5 +82,5 @@ class Banners(QWidget):
             one_line = toast.fontMetrics().horizontalAdvance(toast.text.text()) + 10 * line
             width = min(one_line, _TOAST_LINES * line, room.width() - 2 * line)
             height = toast.heightForWidth(width)
-            left, top = (room.width() - width) // 2, room.height() - height - line // 2
+            left, top = (room.width() - width) // 2, _TOAST_TOP * line
             toast.setGeometry(left, top, width, height)

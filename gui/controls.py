@@ -84,9 +84,10 @@ class TimeField(QLineEdit):
     refused = Signal(str)
     finished = Signal()  # Enter or Escape was pressed, so the editing keys should work again
 
-    def __init__(self, name: str, widest: str = "0:00:00.00") -> None:
+    def __init__(self, name: str, widest: str = "0:00:00.00", blank: str = "–") -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
         self._seconds: float | None = None
+        self._blank = blank
         self.setAccessibleName(name)
         self.setToolTip(f"{name}. Type a time such as 1:30.5, or +2 for two seconds more.")
         self.setProperty("role", "time")
@@ -126,7 +127,7 @@ class TimeField(QLineEdit):
             self.selectAll()
 
     def _reset(self) -> None:
-        self.setText("–" if self._seconds is None else format_time(self._seconds, 2))
+        self.setText(self._blank if self._seconds is None else format_time(self._seconds, 2))
 
     def _take_typed(self) -> None:
         if not self.isModified():

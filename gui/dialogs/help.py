@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase, QGuiApplication, QKeySequence
+from PySide6.QtGui import QDesktopServices, QFontDatabase, QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QListWidget,
@@ -26,12 +26,12 @@ from ..session import Session
 from ..widgets import STRETCH, Button, Grow, Panel, column, label, row
 from ..wording import sentence
 
+_MARGIN = 18
 _FIRST_PAGE = "window.md"
 _STYLE = """
 a {{ color: {look.accent_text}; }}
 p, li {{ line-height: 125%; }}
 h2, h3 {{ margin-top: 24px; }}
-img {{ max-width: 100%; }}
 pre {{ background: {look.window}; white-space: pre-wrap; }}
 table {{ border-collapse: collapse; margin: 6px 0; }}
 th {{ color: {look.muted}; text-align: left; }}
@@ -55,8 +55,17 @@ class Page(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
         self.setProperty("role", "bare")
-        self.document().setDocumentMargin(18)
+        self.document().setDocumentMargin(_MARGIN)
         self.document().setDefaultStyleSheet(_STYLE.format(look=colors()))
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        """Give a picture of the manual, shrunk to the page: Qt's own shrinking is ragged."""
+        picture, density = QImage(str(MANUAL / QUrl(name).path())), self.devicePixelRatioF()
+        width = min(picture.width(), self.viewport().width() - 3 * _MARGIN)
+        smoothly = Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaledToWidth(round(width * density), smoothly)
+        picture.setDevicePixelRatio(density)
+        return picture
 
     def framed(self) -> Panel:
         panel = Panel()
@@ -72,13 +81,14 @@ class Manual(HelpWindow):
         self._paths = sorted(MANUAL.glob("*.md"), key=lambda p: (p.name != _FIRST_PAGE, _title(p)))
         self.contents, self.page = QListWidget(), Page("Page of the manual")
         self.contents.setAccessibleName("Contents")
-        self.contents.setFixedWidth(14 * self.fontMetrics().height())
+        self.contents.setFixedWidth(16 * self.fontMetrics().height())
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setWordWrap(True)
         self.contents.addItems([_title(path) for path in self._paths])
-        self.page.setSearchPaths([str(MANUAL)])
         self.setLayout(row(self.contents, Grow(self.page.framed()), margin=10))
         self.contents.currentRowChanged.connect(self._show_page)
         self.page.anchorClicked.connect(self.follow)
+        self.show()  # first, so that pictures are fitted to the page's real width
         self.contents.setCurrentRow(0)
 
     def follow(self, link: QUrl) -> None:
@@ -119,7 +129,10 @@ def _key_rows(menu: QMenu) -> str:
         f"<tr><td>{html.escape(name)}</td><td><b>{html.escape(keys)}</b></td></tr>"
         for name, keys in _keys(menu)
     )
-    return rows and f'<tr><th colspan="2"><br>{menu.menuAction().iconText()}</th></tr>{rows}'
+    return (
+        rows
+        and f'<tr><th colspan="2" style="padding-top: 16px">{menu.menuAction().iconText()}</th></tr>{rows}'
+    )
 
 
 def _keys(menu: QMenu) -> Iterator[tuple[str, str]]:
@@ -133,7 +146,7 @@ def _keys(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 class TurningPoints(HelpWindow):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Turning Points", (36, 26))
+        super().__init__(parent, "Turning Points", (38, 19))
         self.page = Page("Turning points")
         points = zip(TURNING_POINT_COLORS, TURNING_POINT_NAMES, TURNING_POINT_MEANINGS, strict=True)
         rows = "".join(

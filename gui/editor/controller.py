@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from ...base.errors import StorycutError
 from ...base.spans import Span
@@ -39,6 +39,7 @@ class Controller(QObject):
 
     changed = Signal()  # the recap, the episode shown or the selection has changed
     limit_moved = Signal()  # what was offered or fetched under the old limit must go
+    reel_changed = Signal()  # the recap's video has been worked out further, with no edit
     playhead_moved = Signal()  # in the episode or in the recap
     transport_changed = Signal()  # playing has started or stopped, or gone from one to the other
     clip_revealed = Signal(int)
@@ -64,7 +65,7 @@ class Controller(QObject):
         session.videos_found.connect(self._take_videos)
         self.player.episode_changed.connect(self._follow_episode)
         self.preview.moved.connect(self._follow_preview)
-        self.renderer.changed.connect(lambda: self.preview.set_reel(self.renderer.reel))
+        self.renderer.changed.connect(self._take_reel)
         for transport in (self.player, self.preview):
             transport.moved.connect(self.playhead_moved)
             transport.state_changed.connect(self.transport_changed)
@@ -330,14 +331,16 @@ class Controller(QObject):
         return self.session.change(name, edited, gradual=gradual)
 
     def _start_over(self) -> None:
+        self.renderer.forget()
         self.shown, self.clips, self.clip, self.in_point = _NOTHING, (), None, None
         self.scene, self._parked_at = 0, 0.0
-        self.preview.leave()
         self.stills.forget()
-        self.renderer.forget()
         self.player.set_videos({})
-        self.renderer.follow({})
         self.player.seek(0.0)
+
+    def _take_reel(self) -> None:
+        self.preview.set_reel(self.renderer.reel)
+        self.reel_changed.emit()
 
     def _take_videos(self, videos: dict) -> None:
         self.player.set_videos(videos)
@@ -355,26 +358,27 @@ class Controller(QObject):
         self.player.duration = self.shown.alignment.duration if self.shown.alignment else 0
         self.player.set_limit(self.shown.playable_until)
 
-    def _follow_limits(self) -> None:
-        episodes = self.document.all_shown if self.document else []
-        limits = [one.limit for one in episodes if one.limit != NO_LIMIT]
-        if limits != self._limits:
-            self._limits = limits
-            self.stills.forget()
-            self.renderer.forget()
-            self.limit_moved.emit()
-
     def _follow_document(self) -> None:
         document, was = self.document, self.selected
-        self.clips = self.recap.clips if self.recap else ()
-        self.clip = _successor(self.clips, was, self.clip)
-        names = [episode.name for episode in document.episodes] if document else []
-        if self.player.episode not in (names or [""]):
-            self.player.open(names[0] if names else "")
-        self._show_episode()
-        self._follow_limits()
-        self.renderer.follow(self.player.videos)
+        episodes = document.all_shown if document else []
+        limits = [one.limit for one in episodes if one.limit != NO_LIMIT]
+        has_limit_moved, self._limits = limits != self._limits, limits
+        with QSignalBlocker(self):  # until the clips, the episode and the reel agree again
+            if has_limit_moved:
+                self.preview.play(0)
+                self.renderer.forget()
+            self.clips = self.recap.clips if self.recap else ()
+            self.clip = _successor(self.clips, was, self.clip)
+            names = [episode.name for episode in document.episodes] if document else []
+            if self.player.episode not in (names or [""]):
+                self.player.open(names[0] if names else "")
+            self._show_episode()
+            self.renderer.follow(self.player.videos)
+        if has_limit_moved:
+            self.stills.forget()
+            self.limit_moved.emit()
         self.changed.emit()
+        self.transport_changed.emit()
         edited = document and (document.undo_steps or document.redo_steps)
         untouched = self._parked_at == self.player.position and not (self.transport.speed or edited)
         if untouched and self.clips and not self.preview.active:
@@ -383,7 +387,7 @@ class Controller(QObject):
 
     def _follow_preview(self) -> None:
         part = self.preview.part
-        if part and part.clip is not None and part.clip != self.clip:
+        if part and part.clip is not None and part.clip != self.clip and not self.signalsBlocked():
             self.select_clip(part.clip, seek=False)
 
 

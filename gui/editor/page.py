@@ -271,6 +271,7 @@ class EditorPage(QWidget):
         elif self.controller.in_point is not None:
             self.controller.drop_mark()
         else:
+            self.controller.preview.play(0)
             self.controller.preview.leave()
             self.clips.leave_others()
             self.setFocus()

@@ -19,6 +19,24 @@ _PAUSE_MS = 350  # longer than the wait before edges are settled, which would un
 _MOST_DECODED = 6
 
 
+class Folders:
+    """Temporary folders in the cache, one for each mix."""
+
+    def __init__(self) -> None:
+        self._made: dict[Path, TemporaryDirectory[str]] = {}
+
+    def make(self) -> Path:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        folder = TemporaryDirectory(dir=cache_folder(), ignore_cleanup_errors=True)
+        self._made[Path(folder.name)] = folder
+        return Path(folder.name)
+
+    def keep(self, wanted: Path | None) -> None:
+        """Delete all the others."""
+        for path in set(self._made) - {wanted}:
+            self._made.pop(path).cleanup()
+
+
 class Renderer(QObject):
     changed = Signal()
 
@@ -33,10 +51,10 @@ class Renderer(QObject):
         self._content: object = None
         self._pictures: dict[Hashable, bytes] = {}
         self._decoded: dict[Hashable, QPixmap] = {}
-        self._folder: TemporaryDirectory[str] | None = None
+        self._folders = Folders()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._render)
-        session.stopped.connect(self._resume)
+        session.stopped.connect(self._notice_stop)
 
     def picture(self, key: Hashable) -> QPixmap | None:
         if key in self._pictures and key not in self._decoded:
@@ -46,9 +64,12 @@ class Renderer(QObject):
         return self._decoded.get(key)
 
     def forget(self) -> None:
-        """Drop all that was read from the video. `follow` must come next."""
-        self._draft = self.last_rendered = Reel()
-        self._content, self._pictures, self._decoded = None, {}, {}
+        """Drop all that was read from the video."""
+        self.reel = self._draft = self.last_rendered = Reel()
+        self._content, self._pictures, self._decoded, self.problem = None, {}, {}, ""
+        self._stop()
+        self.changed.emit()
+        self._folders.keep(None)
 
     def follow(self, videos: Mapping[str, Playable]) -> None:
         """Take the session's recap, if its video would be another."""
@@ -65,45 +86,42 @@ class Renderer(QObject):
         frame_seconds = next((video.frame_seconds for video in videos.values()), 1 / 25)
         draft = draft_reel(clips, frame_seconds, cards_of(recap) if recap else ())
         # If no time has moved, the old sound and cards are a better stand-in than none.
-        if self.reel.is_draft or not self._draft.parts or _times(draft) != _times(self._draft):
+        if self.reel.is_draft or _times(draft) != _times(self._draft):
             self.reel = draft
         self._draft = draft
+        self._stop()
         self.is_working = bool(clips) and all(clip.episode in videos for clip in clips)
+        if self.is_working:
+            self._pause.start()
+        self.changed.emit()
+
+    def _stop(self) -> None:
+        self.is_working = False
         self._session.forget("render")
         self._pause.stop()
-        self._resume()
-        self.changed.emit()
-        if recap is None:
-            self._keep(None)
 
-    def _resume(self) -> None:
-        if self.is_working and not self._session.is_running("render"):
-            self._pause.start()
+    def _notice_stop(self) -> None:
+        """If it was this job that the user stopped, make do with the draft until the next edit."""
+        if self.is_working and not (self._pause.isActive() or self._session.is_running("render")):
+            self.reel, self.is_working = self._draft, False
+            self.changed.emit()
 
     def _render(self) -> None:
         session = self._session
         if session.is_running("settle"):
             self._pause.start()
             return
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        folder = TemporaryDirectory(dir=cache_folder(), ignore_cleanup_errors=True)
-        work = (render_reel, session.recap, Path(folder.name), set(self._pictures))
+        folder = self._folders.make()
+        work = (render_reel, session.recap, folder, set(self._pictures))
         take = partial(self._take, folder)
         session.start("render", session.models, *work, done=take, failed=self._fail)
 
-    def _take(
-        self, folder: TemporaryDirectory[str], result: tuple[Reel, dict[Hashable, bytes | None]]
-    ) -> None:
+    def _take(self, folder: Path, result: tuple[Reel, dict[Hashable, bytes | None]]) -> None:
         self.reel, pictures = result
         self.last_rendered, self.is_working = self.reel, False
         self._pictures = {key: png or self._pictures[key] for key, png in pictures.items()}
         self.changed.emit()
-        self._keep(folder)
-
-    def _keep(self, folder: TemporaryDirectory[str] | None) -> None:
-        if self._folder:
-            self._folder.cleanup()
-        self._folder = folder
+        self._folders.keep(folder)  # only now has the player let go of the old sound
 
     def _fail(self, error: Exception) -> None:
         self.reel, self.is_working, self.problem = self._draft, False, sentence(error)

@@ -33,7 +33,7 @@ class Screen(QWidget):
             controller.player.frame_changed,
             controller.stills.arrived,
             controller.session.opened,
-            controller.renderer.changed,
+            controller.reel_changed,
             controller.transport_changed,
         ):
             signal.connect(self.update)

@@ -77,7 +77,7 @@ class ClipSound(QWidget):
             grid.addWidget(box, 1, place)
             box.valueChanged.connect(partial(self._take, box))
         self.setLayout(column(row(self.name, Grow(self.levelling)), grid, spacing=4))
-        for signal in (controller.changed, controller.renderer.changed):
+        for signal in (controller.changed, controller.reel_changed):
             signal.connect(self._refresh)
 
     def _take(self, box: NumberBox, value: float) -> None:

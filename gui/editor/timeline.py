@@ -46,7 +46,7 @@ class Timeline(TimeView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.time.typed.connect(lambda time: self._preview.seek(time + 0.005))  # it is rounded
         controller.changed.connect(self._refresh)
-        controller.renderer.changed.connect(self._refresh)
+        controller.reel_changed.connect(self._refresh)
         controller.stills.arrived.connect(self._take_still)
         controller.session.opened.connect(self.fit)
         controller.playhead_moved.connect(self._follow_playhead)

@@ -180,8 +180,10 @@ class TimelinePainter:
         top, bottom = self.tracks.sound
         middle, scale = (top + bottom) / 2, (bottom - top - 2) / 510
         step = _BAR_STEP * self.axis.seconds_per_pixel * PEAKS_PER_SECOND
-        left, at, bars = round(self.axis.x(start)) + 1.5, (start + shift) * PEAKS_PER_SECOND, []
-        for n in range(int((end - start) * PEAKS_PER_SECOND / step)):
+        first, last = (math.ceil(self.axis.x(time) / _BAR_STEP) for time in (start, end))
+        left, bars = first * _BAR_STEP + 0.5, []
+        at = (self.axis.time(left) + shift) * PEAKS_PER_SECOND
+        for n in range(last - first):
             peaks = mixed.peaks[int(at + n * step) : int(at + (n + 1) * step) + 1]
             if height := max(peaks, default=0) * scale:
                 x = left + n * _BAR_STEP

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from ...base.times import format_time
 from ...engine.recap import ExportOptions
-from ..controls import NumberBox
+from ..controls import NumberBox, TimeField
 from ..dialogs.options import MAX_LINE
-from ..widgets import STRETCH, Button, Grow, OneLine, Scrolled, column, label, row, set_role
+from ..widgets import STRETCH, Button, Grow, Panel, Scrolled, column, label, row, set_role
 from .controller import Controller
 
 _SWITCHES = {
@@ -58,28 +58,36 @@ class CardText(QWidget):
             self.lines[1].setText(rest)
 
 
-class TitlesPane(Scrolled):
+class TitlesPane(QWidget):
     def __init__(self, controller: Controller, refit: QAction) -> None:
         super().__init__()
         self._controller = controller
         self.title = CardText("Title", self._usual_title)
         self.ending = CardText("End card", self._usual_ending)
-        self.still = OneLine(role="muted")
+        self.still, self._still_row = (
+            TimeField("Time of the title’s still", blank="automatic"),
+            QWidget(),
+        )
         self.use_frame = Button("Use This Frame", self._use_frame)
         self.use_frame.setToolTip("Put the title over the frame that the player shows.")
         self.any_frame = Button(clicked=partial(self._set_still, None), picture="close", flat=True)
         self.any_frame.setAccessibleName("Let Storycut choose the still")
+        still = (label("Still", "muted"), self.still, self.any_frame, STRETCH, self.use_frame)
+        self._still_row.setLayout(row(*still, spacing=2))
+        self.still.typed.connect(self._set_still)
         self.switches = {option: QCheckBox(text) for option, text in _SWITCHES.items()}
         self.dissolve = NumberBox("Dissolves", (0, 5), 0.25, " s", "None")
         self.message = label(wrap=True, role="muted")
         self.refit = Button.for_action(refit, "Refit")
-        self.fill(
+        self.form, self._footer = Scrolled(), Panel("tools")
+        self._footer.setLayout(row(4, Grow(self.message), self.refit, margin=8))
+        self.setLayout(column(self.form, self._footer, spacing=0))
+        self.form.fill(
             self.title,
-            row(Grow(self.still), self.any_frame, self.use_frame, spacing=2),
+            self._still_row,
             *(6, self.ending, 6),
             *self.switches.values(),
             row(label("Dissolves"), self.dissolve, STRETCH),
-            row(Grow(self.message), self.refit),
             STRETCH,
         )
         self.setFocusProxy(self.title)
@@ -90,7 +98,7 @@ class TitlesPane(Scrolled):
         self.dissolve.valueChanged.connect(
             lambda seconds: controller.set_options("Change Dissolves", True, dissolve=seconds)
         )
-        for signal in (controller.changed, controller.renderer.changed):
+        for signal in (controller.changed, controller.reel_changed):
             signal.connect(self._refresh)
         controller.playhead_moved.connect(self._follow_playhead)
 
@@ -122,7 +130,15 @@ class TitlesPane(Scrolled):
         self._set_still(self._controller.player.frame_span[0])
 
     def _set_still(self, seconds: float | None) -> None:
-        self._controller.set_options("Choose the Title’s Still", title_still=seconds)
+        controller = self._controller
+        if seconds is not None and controller.document and controller.clips:
+            timed = controller.document.shown(controller.clips[0].episode).alignment
+            if timed and seconds >= timed.duration:  # which ends at the spoiler limit
+                controller.session.said.emit(
+                    f"The still must be before {format_time(timed.duration)}."
+                )
+                return
+        controller.set_options("Choose the Title’s Still", title_still=seconds)
         self._show_card(0)
 
     def _follow_playhead(self) -> None:
@@ -135,24 +151,20 @@ class TitlesPane(Scrolled):
     def _refresh(self) -> None:
         controller, recap = self._controller, self._controller.recap
         is_ready = bool(controller.document and controller.document.videos and controller.clips)
-        self.content.setEnabled(is_ready)
+        self.form.content.setEnabled(is_ready)
         excuse = _WAITING if controller.document and controller.document.videos else _NO_VIDEO
         problem, over = controller.renderer.problem, controller.seconds_over
         too_long = f"The video is {format_time(over)} over its length." if over else ""
         self.message.setText(problem or too_long if is_ready else excuse)
         set_role(self.message, "error" if problem else "warning" if over else "muted")
+        self._footer.setVisible(bool(self.message.text()))
         self.refit.setVisible(bool(over) and not problem)
         options = recap.options if recap else ExportOptions()
         self.title.show_text(options.title_card)
         self.ending.show_text(options.end_card)
-        chosen, has_still = (
-            options.title_still,
-            bool(options.title_card) and not options.plain_cards,
-        )
-        self.still.setText(f"Still: {'automatic' if chosen is None else format_time(chosen)}")
-        self.still.setVisible(has_still)
-        self.use_frame.setVisible(has_still)
-        self.any_frame.setVisible(has_still and chosen is not None)
+        self.still.show_time(options.title_still, typable=True)
+        self._still_row.setVisible(bool(options.title_card) and not options.plain_cards)
+        self.any_frame.setVisible(options.title_still is not None)
         for option, box in self.switches.items():
             box.setChecked(getattr(options, option))
         is_show = bool(recap and recap.show)

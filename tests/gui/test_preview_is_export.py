@@ -116,7 +116,7 @@ def finish(window):
     xdotool("type", "--delay", 5, "The Light\tA recap")
     tick(titles.ending.wanted)
     for control in (titles.switches["burn_subtitles"], titles.dissolve):
-        titles.ensureWidgetVisible(control)
+        titles.form.ensureWidgetVisible(control)
         tick(control)
     xdotool("key", "Up", "Up")
     settled()

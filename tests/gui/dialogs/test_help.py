@@ -15,7 +15,7 @@ def test_the_manual_has_every_page_and_follows_its_links(user):
     assert manual.contents.count() == len(list(MANUAL.glob("*.md")))
     assert manual.page.toPlainText().startswith("The window")
     picture = manual.page.loadResource(2, QUrl("images/start.png"))
-    assert picture is not None
+    assert 0 < picture.width() < manual.page.width()
     manual.page.anchorClicked.emit(QUrl("footage.md#searching-the-picture"))
     assert "Searching the picture" in manual.page.toPlainText()
     assert manual.page.verticalScrollBar().value() > 0

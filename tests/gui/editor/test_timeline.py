@@ -1,5 +1,7 @@
 """The recap's timeline, its titles and its sound. The recap plays 0:40 to 0:50 and 0:50 to 1:00."""
 
+import random
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -115,6 +117,8 @@ def test_titles_move_no_clip_until_a_refit(page, user):
     user.type(page.timeline.time, "4\r")
     frame = page.controller.player.frame_span[0]
     user.click(titles.use_frame)
+    user.type(titles.still, "5:00\r")
+    assert "must be before 1:00" in user.status
     first, *_, last = user.wait_for_reel().parts
     assert (first.card.title, first.card.subtitle) == ("<b>Harbour</b>", "so far")
     assert first.card.still.times == (frame,) and last.card.title == "The End"
@@ -127,6 +131,29 @@ def test_a_title_that_cannot_be_drawn_is_explained(page, user):
     page.controller.set_options("Edit the Title", title_card="\U0010ff00")
     user.wait_for(lambda: page.controller.renderer.problem)
     assert "font" in page.titles.message.text()
+
+
+def test_a_preview_survives_any_edit_under_it(window, page, user):
+    controller, preview, dice = page.controller, page.controller.preview, random.Random(3)
+    edits = [
+        lambda: controller.delete([len(controller.clips) - 1]),
+        lambda: controller.move(0, len(controller.clips) - 1),
+        lambda: controller.set_limit(dice.choice([None, 5.0, 45.0])),
+        lambda: controller.set_options("Title", title_card=dice.choice([None, "Harbour"])),
+        lambda: controller.set_options("End", end_card=dice.choice([None, "The End"])),
+        controller.split,
+        window.session.undo,
+        window.session.undo,
+    ]
+    for _ in range(80):
+        preview.seek(dice.uniform(0, 35))
+        preview.play(dice.choice([0, 1, -1]))
+        dice.choice(edits)()
+        window.grab()
+        assert [p.clip for p in preview.reel.parts if not p.card] == [*range(len(controller.clips))]
+        assert controller.player.position <= controller.shown.playable_until
+        if part := preview.part:
+            assert part.position <= preview.position < part.end
 
 
 def test_the_full_screen_ends_with_the_recap(window, page, user):
