@@ -129,10 +129,8 @@ def _key_rows(menu: QMenu) -> str:
         f"<tr><td>{html.escape(name)}</td><td><b>{html.escape(keys)}</b></td></tr>"
         for name, keys in _keys(menu)
     )
-    return (
-        rows
-        and f'<tr><th colspan="2" style="padding-top: 16px">{menu.menuAction().iconText()}</th></tr>{rows}'
-    )
+    name = menu.menuAction().iconText()
+    return rows and f'<tr><th colspan="2" style="padding-top: 16px">{name}</th></tr>{rows}'
 
 
 def _keys(menu: QMenu) -> Iterator[tuple[str, str]]:

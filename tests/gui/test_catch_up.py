@@ -117,6 +117,9 @@ def open_whole(user, film):
 def test_a_film_shows_nothing_past_the_limit_from_the_first_moment(window, user, lookout, film):
     with lookout.watching():
         catch_up(user, film, "0:40")
+        user.click(window.banners.shown["ready"].buttons["Play the Recap"])
+        assert window.editor.controller.preview.speed == 1
+        user.press("Escape")
         pry(user, lookout)
         assert window.editor.script.tally.text() == "None here"
     assert not lookout.found, lookout.words
@@ -129,9 +132,6 @@ def test_a_film_shows_nothing_past_the_limit_from_the_first_moment(window, user,
     said = [strip.explain(QPointF(x, y)) for x in range(0, strip.width(), 6) for y in (9, 30)]
     hidden = [name for name, at in zip(TURNING_POINT_NAMES, points, strict=True) if at >= 4]
     assert hidden and not any(name in str(said) for name in hidden)
-
-    user.click(window.banners.shown["ready"].buttons["Play the Recap"])
-    assert window.editor.controller.preview.speed == 1
 
 
 def test_a_show_shows_nothing_past_part_of_an_episode(window, user, lookout, show):
