@@ -94,15 +94,24 @@ def stall_while_idle() -> float:
     return longest_stall(tuple, lambda: time.perf_counter() > end)
 
 
-def milliseconds(change: Callable[[int], object], amounts: range) -> list[float]:
-    """Each change and its repaint, in the UI thread's own CPU time."""
-    times = []
+def finish_choosing(window: MainWindow) -> None:
+    while window.session.is_running("select"):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+
+
+def milliseconds(
+    window: MainWindow, change: Callable[[int], object], amounts: range
+) -> tuple[list[float], list[float]]:
+    """Each change until its result is painted: CPU time of the UI thread, and of the process."""
+    own, whole = [], []
     for amount in amounts:
-        start = time.thread_time()
+        start = time.thread_time(), time.process_time()
         change(amount)
-        QApplication.processEvents()
-        times.append(1000 * (time.thread_time() - start))
-    return times
+        finish_choosing(window)
+        own.append(1000 * (time.thread_time() - start[0]))
+        whole.append(1000 * (time.process_time() - start[1]))
+    return own, whole
 
 
 def give_a_waveform(window: MainWindow) -> None:
@@ -118,9 +127,10 @@ def report_edits(window: MainWindow) -> None:
     seconds = 180
     while len(controller.clips) < CLIPS:
         page.length.amount.setValue(seconds := seconds + 30)
+        finish_choosing(window)
     longest_stall(tuple, lambda: not session.busy)
     give_a_waveform(window)
-    repaint = median(milliseconds(lambda _: window.update(), range(20)))
+    repaint = median(milliseconds(window, lambda _: window.update(), range(20))[0])
     print(f"{len(lines)} lines, {len(controller.clips)} clips; a repaint takes {repaint:.0f} ms")
 
     def on_clip(edit: Callable[[], object]) -> Callable[[int], object]:
@@ -159,10 +169,10 @@ def report_edits(window: MainWindow) -> None:
         "search": lambda n: page.script.search.setText("what do you think of it"[: n + 2]),
     }
     for name, edit in edits.items():
-        times = milliseconds(edit, range(15))
+        times, whole = milliseconds(window, edit, range(15))
         print(
             f"{name}: median {median(times):.0f} ms ({median(times) / repaint:.1f}x a repaint), "
-            f"worst {max(times):.0f} ms"
+            f"worst {max(times):.0f} ms; with other threads, median {median(whole):.0f} ms"
         )
 
 

@@ -38,7 +38,7 @@ class Lane(QObject):
     """Runs jobs one after another in its own process, which keeps its models between them.
 
     Python work on a thread would hold the interpreter's lock and stall the window, so
-    `on_thread` is only for jobs that mostly wait.
+    `on_thread` is only for jobs that mostly wait, or are over in a tenth of a second.
     """
 
     started = Signal()

@@ -26,6 +26,7 @@ from .settling import settle
 from .wording import count
 
 _SETTLE_DELAY_MS = 200
+_MANY_LINES = 1000  # choosing among more can take longer than 50 ms
 
 
 class Session(QObject):
@@ -48,6 +49,7 @@ class Session(QObject):
         self.attempted: Sources | None = None  # what was last sent for analysis
         # There are two lanes, so that scenes and cuts never wait for the models.
         self.media, self.models = Lane(self), Lane(self)
+        self._brief = Lane(self, on_thread=True)  # for work that is quicker than sending a recap
         self._model: str | None = None
         self._jobs: dict[str, BackgroundJob] = {}
         self._videos: dict[str, Path] = {}
@@ -76,8 +78,13 @@ class Session(QObject):
     @property
     def activity(self) -> BackgroundJob | None:
         """The job for the status bar: the first that names its stage, or else the first of all."""
-        jobs = [job for job in (*self.models.jobs, *self.media.jobs) if not job.forgotten]
+        jobs = self._running
         return next((job for job in jobs if job.stage), jobs[0] if jobs else None)
+
+    @property
+    def _running(self) -> list[BackgroundJob]:
+        lanes = (self.models, self.media, self._brief)
+        return [job for lane in lanes for job in lane.jobs if not job.forgotten]
 
     @property
     def model(self) -> str:
@@ -228,14 +235,12 @@ class Session(QObject):
     def close(self) -> None:
         self._settle_timer.stop()
         self.media.cancel()
+        self._brief.close()
         self.models.close()
         self.media.close()
 
     def is_running(self, name: str) -> bool:
-        job = self._jobs.get(name)
-        return (
-            job in (*self.models.jobs, *self.media.jobs) and job is not None and not job.forgotten
-        )
+        return self._jobs.get(name) in self._running
 
     def _must_wait(self) -> bool:
         """Whether clips are still being chosen, which would undo an edit. If so, tell the user."""
@@ -262,7 +267,7 @@ class Session(QObject):
         told_from: Recap | None = None,
         narrate: bool = False,
     ) -> None:
-        """Choose clips: at once, or in the background for several episodes or a narration."""
+        """Choose clips: at once, or in the background for a long film, a series or a narration."""
 
         def take(new: Recap) -> None:
             self.change(name, new, chosen=new.clips != recap.clips, gradual=gradual)
@@ -271,11 +276,13 @@ class Session(QObject):
 
         if not (gradual and name == self._selecting) and self._must_wait():
             return
-        if len(recap.episodes) > 1 or recap.request.narrate or narrate:
+        is_slow = len(recap.episodes) > 1 or recap.request.narrate or narrate
+        timed = recap.episodes[0].analysis.alignment
+        if is_slow or (timed and len(timed.cues) > _MANY_LINES):
             self._selecting = name
+            lane, stage = (self.media, "Choosing the clips") if is_slow else (self._brief, "")
             work = (tasks.call, choose, recap)
-            stage = "Choosing the clips"
-            self.start("select", self.media, *work, stage=stage, done=take, failed=self._refuse)
+            self.start("select", lane, *work, stage=stage, done=take, failed=self._refuse)
             return
         try:
             take(choose(recap))

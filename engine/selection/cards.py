@@ -28,10 +28,8 @@ def turning_points_shown(recap: Recap, clips: Sequence[Clip] = ()) -> list[dict[
 def cards_before(recap: Recap) -> list[list[Card]]:
     """For each clip, the cards that come right before it. They have no stills yet."""
     options = recap.options
-    cards = [
-        [Card(" and ".join(points.values()))] if points and options.turning_point_cards else []
-        for points in turning_points_shown(recap)
-    ]
+    shown = turning_points_shown(recap) if options.turning_point_cards else [{}] * len(recap.clips)
+    cards = [[Card(" and ".join(points.values()))] if points else [] for points in shown]
     if cards and options.title_card:
         cards[0].insert(0, Card.of(options.title_card, opening=True))
     return cards

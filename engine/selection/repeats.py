@@ -16,6 +16,7 @@ class Heard:
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self._passages: list[set[str]] = []
+        self._rarities: tuple[tuple[Cue, ...], Mapping[str, float]] = (), {}
         for text in texts:
             self.add([text])
 
@@ -29,12 +30,19 @@ class Heard:
         """Whether the sentence mostly repeats what already plays. `cues` give word rarities."""
         words = set(words_of(sentence))
         for passage in self._passages:
-            shared, shorter = words & passage, min(words, passage, key=len)
-            if len(shared) >= max(_FEWEST_WORDS, _ALIKE * len(shorter)):
-                rarity = _rarities(cues)
+            if len(shared := words & passage) < _FEWEST_WORDS:
+                continue
+            if len(shared) >= _ALIKE * len(shorter := min(words, passage, key=len)):
+                rarity = self._rarities_in(cues)
                 if sum(rarity[w] for w in shared) >= _SAME * sum(rarity[w] for w in shorter):
                     return True
         return False
+
+    def _rarities_in(self, cues: tuple[Cue, ...]) -> Mapping[str, float]:
+        """Look the cues up by identity, since hashing a film's takes a millisecond."""
+        if self._rarities[0] is not cues:
+            self._rarities = cues, _rarities(cues)
+        return self._rarities[1]
 
 
 @lru_cache(maxsize=8)

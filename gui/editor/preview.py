@@ -149,7 +149,8 @@ class Preview(Transport):
             self._follow_player()
 
     def _player_time(self, part: Part) -> float:
-        return part.position + max(0.0, self._player.frame_span[0] - part.start)
+        offset = self._player.frame_span[0] - part.start  # a draft starts between two frames
+        return part.position + offset * (offset > 0.9 * self._player.frame_seconds)
 
     def _follow_player(self) -> None:
         """Go on from where the player was put, if that is in the recap."""

@@ -17,7 +17,7 @@ from .facts import extra_name
 from .strip_layout import Axis, Lanes, middle_of
 from .time_view import box_of, draw_ruler
 
-LANE_NAMES = {"curves": "Turning points", "scores": "Scene scores", "clips": "Clips"}
+LANE_NAMES = {"curves": "Turning points", "scores": "Scene scores", "clips": "In the recap"}
 _FLAG_WIDTH = 18
 _FLAT = 0.01  # of a curve's peak
 

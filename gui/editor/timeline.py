@@ -37,6 +37,7 @@ class Timeline(TimeView):
         self._controller, self._preview = controller, controller.preview
         self._sound_spans: dict[int, Span] = {}
         self._clips = controller.clips
+        self._shown: tuple[object, object] = None, None  # the recap and the reel
         self._stills_seen = 0
         self._pressed: QPointF | None = None
         self._grabbed: Callable[[], Drag] | None = None
@@ -217,7 +218,11 @@ class Timeline(TimeView):
         self.update()
 
     def _refresh(self) -> None:
-        recap, axis = self._controller.recap, self.axis
+        recap = self._controller.recap
+        self.update()
+        if recap is self._shown[0] and self.reel is self._shown[1]:
+            return
+        self._shown = recap, self.reel
         if self._grabbed and self._clips != self._controller.clips:
             self._end_drag()
         self._clips, edges = self._controller.clips, sound_edges(recap) if recap else []
@@ -226,7 +231,7 @@ class Timeline(TimeView):
             for part in self.reel.parts
             if part.clip is not None
         }
-        axis.resize(self.reel.seconds)
+        self.axis.resize(self.reel.seconds)
         self.time.setVisible(bool(self.reel.parts))
         self._show_time()
 

@@ -18,6 +18,7 @@ from .time_view import box_of, draw_ruler
 
 _CARD = "#16161c"
 _STILL_SHAPE = 16 / 9
+_WORTH_ROUNDING = 30  # pixels; a rounded clip is slow, and there may be a hundred narrow ones
 _BAR_STEP = 2  # pixels from one bar of the waveform to the next
 
 
@@ -90,9 +91,12 @@ class TimelinePainter:
         has_video = part.episode in self.controller.player.videos
         self._fill(painter, box, QColor(colors().line if has_video else colors().accent_wash))
         if has_video:
-            outline.addRoundedRect(box, 4, 4)
             painter.save()
-            painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+            if box.width() > _WORTH_ROUNDING:
+                outline.addRoundedRect(box, 4, 4)
+                painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+            else:
+                painter.setClipRect(box.toRect(), Qt.ClipOperation.IntersectClip)
             self._draw_stills(painter, part)
             painter.restore()
         elif box.width() > 40:
@@ -141,8 +145,10 @@ class TimelinePainter:
         for span in spans.values():
             self._fill(painter, self.box(span, lane), QColor(colors().accent_wash))
         is_stale = renderer.is_working
-        painter.setPen(QPen(translucent(colors().accent_text, 0.4 if is_stale else 0.85), 1.2))
+        painter.setPen(QPen(translucent(colors().accent_text, 0.45 if is_stale else 0.95), 1))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawLines([bar for part in self.parts for bar in self._bars(part)])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for clip, span in spans.items():
             if gain := self.controller.clips[clip].gain:
                 self.draw_tag(painter, self.box(span, lane), gain_text(gain))

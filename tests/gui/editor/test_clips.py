@@ -122,6 +122,18 @@ def test_a_refit_waits_to_be_asked_keeps_what_is_locked_and_says_what_changed(pa
     assert user.spans == before and user.messages == ""
 
 
+def test_a_long_film_s_clips_are_chosen_without_holding_up_the_window(page, user, monkeypatch):
+    monkeypatch.setattr("storycut.gui.session._MANY_LINES", 5)
+    before = user.spans
+    for scenes in (3, 4, 5):
+        page.length.amount.setValue(scenes)
+    assert user.spans == before
+    user.wait()
+    assert len(user.spans) == page.length.amount.value() == 5
+    user.press("Ctrl+Z")
+    assert user.spans == before
+
+
 def test_another_passage_is_looked_at_before_it_is_taken(page, user):
     others = page.clips.others
     user.press("T")
