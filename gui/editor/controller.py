@@ -339,8 +339,10 @@ class Controller(QObject):
         self.player.seek(0.0)
 
     def _take_reel(self) -> None:
-        self.preview.set_reel(self.renderer.reel)
+        with QSignalBlocker(self):  # the playhead's time may shift, but the selection must not
+            self.preview.set_reel(self.renderer.reel)
         self.reel_changed.emit()
+        self.transport_changed.emit()
 
     def _take_videos(self, videos: dict) -> None:
         self.player.set_videos(videos)

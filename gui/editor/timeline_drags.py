@@ -111,5 +111,7 @@ class SoundCutDrag(Drag):
         side = self._offset or self._first  # back at the join, undo whichever there was
         if side < 0 and self._after is not None:
             self._controller.set_split_edit(self._after, lead=abs(self._offset))
+            self._controller.select_clip(self._after, seek=False)
         elif side > 0 and self._before is not None:
             self._controller.set_split_edit(self._before, trail=self._offset)
+            self._controller.select_clip(self._before, seek=False)

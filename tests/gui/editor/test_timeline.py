@@ -64,10 +64,12 @@ def test_clips_are_trimmed_moved_and_deleted_on_it(page, user):
 def test_a_clip_s_sound_is_dragged_and_typed(page, user):
     timeline, fields = page.timeline, page.sound.clip
     plain, middle = page.controller.renderer.reel, user.on_timeline(15, "sound")
+    user.click(timeline, user.on_timeline(3, "ruler"))
     user.drag(timeline, middle, middle + QPoint(0, 24))
     assert user.recap.clips[1].gain == fields.gain.value() == -6
     assert page.controller.renderer.reel is plain  # it stands in until the new mix has come
     assert max(user.wait_for_reel().peaks[550:950]) < 0.7 * max(plain.peaks[550:950])
+    assert page.controller.clip == 1  # although the playhead is in another
     QTest.mouseDClick(timeline, LEFT, pos=middle)
     assert user.recap.clips[1].gain == 0
 
