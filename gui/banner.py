@@ -10,7 +10,7 @@ from .widgets import Button, Grow, Panel, column, label, row
 
 Remedies = Mapping[str, Callable[[], object]]
 _LONGEST = 600  # characters
-_TOAST_LINES = 36  # its greatest width, in heights of a line
+_TOAST_LINES = 29  # its greatest width, in heights of a line
 _TOAST_TOP = 4  # lines, which clear the page's top row
 
 

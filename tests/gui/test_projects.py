@@ -64,7 +64,7 @@ def test_unsaved_work_is_asked_about(user, project, answer, stays_open, pinned):
     user.click_scene(0, on_tick=True)
     user.will_reply(answer)
     user.menu("File", "Close")
-    assert user.questions == ["Save your changes to “Harbour”?"]
+    assert user.questions == ["Save your changes to the recap of “Harbour”?"]
     assert (user.document is not None) == stays_open
     assert load_project(project).episode().edits.pinned == pinned
 
