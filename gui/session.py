@@ -22,9 +22,11 @@ from . import tasks
 from .document import OpenRecap
 from .jobs import BackgroundJob, Lane
 from .preferences import Preferences
+from .settling import settle
 from .wording import count
 
 _SETTLE_DELAY_MS = 200
+_MANY_LINES = 1000  # choosing among more can take longer than 50 ms
 
 
 class Session(QObject):
@@ -47,6 +49,7 @@ class Session(QObject):
         self.attempted: Sources | None = None  # what was last sent for analysis
         # There are two lanes, so that scenes and cuts never wait for the models.
         self.media, self.models = Lane(self), Lane(self)
+        self._brief = Lane(self, on_thread=True)  # for work that is quicker than sending a recap
         self._model: str | None = None
         self._jobs: dict[str, BackgroundJob] = {}
         self._videos: dict[str, Path] = {}
@@ -64,14 +67,24 @@ class Session(QObject):
     @property
     def notes(self) -> tuple[str, ...]:
         """The recap's notes. There are none until the analysis is complete."""
-        complete = self.document and self.document.complete
-        return self.recap.all_notes if self.recap and complete else ()
+        if not (self.recap and self.document and self.document.complete):
+            return ()
+        first = self.recap.episodes[0].analysis
+        is_built_from_lines = not first.sources.script and first.alignment and first.alignment.cues
+        # That there is no script is normal here, and the editor's heading says so.
+        usual = first.screenplay.notes if is_built_from_lines and not self.recap.show else ()
+        return tuple(note for note in self.recap.all_notes if not note.endswith(usual))
 
     @property
     def activity(self) -> BackgroundJob | None:
         """The job for the status bar: the first that names its stage, or else the first of all."""
-        jobs = [job for job in (*self.models.jobs, *self.media.jobs) if not job.forgotten]
+        jobs = self._running
         return next((job for job in jobs if job.stage), jobs[0] if jobs else None)
+
+    @property
+    def _running(self) -> list[BackgroundJob]:
+        lanes = (self.models, self.media, self._brief)
+        return [job for lane in lanes for job in lane.jobs if not job.forgotten]
 
     @property
     def model(self) -> str:
@@ -85,7 +98,7 @@ class Session(QObject):
 
     @property
     def analysing(self) -> bool:
-        return self._is_running("analyze")
+        return self.is_running("analyze")
 
     def show(self, document: OpenRecap | None) -> None:
         self.forget(*self._jobs)
@@ -222,18 +235,16 @@ class Session(QObject):
     def close(self) -> None:
         self._settle_timer.stop()
         self.media.cancel()
+        self._brief.close()
         self.models.close()
         self.media.close()
 
-    def _is_running(self, name: str) -> bool:
-        job = self._jobs.get(name)
-        return (
-            job in (*self.models.jobs, *self.media.jobs) and job is not None and not job.forgotten
-        )
+    def is_running(self, name: str) -> bool:
+        return self._jobs.get(name) in self._running
 
     def _must_wait(self) -> bool:
         """Whether clips are still being chosen, which would undo an edit. If so, tell the user."""
-        if waiting := self._is_running("select"):
+        if waiting := self.is_running("select"):
             self.said.emit("The clips are still being chosen. Try again in a moment.")
             self.changed.emit()
         return waiting
@@ -256,7 +267,7 @@ class Session(QObject):
         told_from: Recap | None = None,
         narrate: bool = False,
     ) -> None:
-        """Choose clips: at once, or in the background for several episodes or a narration."""
+        """Choose clips: at once, or in the background for a long film, a series or a narration."""
 
         def take(new: Recap) -> None:
             self.change(name, new, chosen=new.clips != recap.clips, gradual=gradual)
@@ -265,11 +276,13 @@ class Session(QObject):
 
         if not (gradual and name == self._selecting) and self._must_wait():
             return
-        if len(recap.episodes) > 1 or recap.request.narrate or narrate:
+        is_slow = len(recap.episodes) > 1 or recap.request.narrate or narrate
+        timed = recap.episodes[0].analysis.alignment
+        if is_slow or (timed and len(timed.cues) > _MANY_LINES):
             self._selecting = name
+            lane, stage = (self.media, "Choosing the clips") if is_slow else (self._brief, "")
             work = (tasks.call, choose, recap)
-            stage = "Choosing the clips"
-            self.start("select", self.media, *work, stage=stage, done=take, failed=self._refuse)
+            self.start("select", lane, *work, stage=stage, done=take, failed=self._refuse)
             return
         try:
             take(choose(recap))
@@ -336,11 +349,13 @@ class Session(QObject):
     def _settle(self) -> None:
         """Move the chosen clips' edges to shot changes. A failure is not tried again."""
         document = self.document
-        if document and document.provisional and document.timed and not self.analysing:
+        if document and document.rough and document.timed and not self.analysing:
             videos = document.videos.values()
             if self._last_settled is not self.recap and all(video.exists() for video in videos):
                 self._last_settled = self.recap
-                self.start("settle", self.media, tasks.settle, self.recap, done=self._settled)
+                self.start(
+                    "settle", self.media, settle, self.recap, document.rough, done=self._settled
+                )
 
     def _settled(self, recap: Recap) -> None:
         if self.document:

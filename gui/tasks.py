@@ -20,12 +20,11 @@ from ..engine.library.watched import Watched, watched_in_film, watched_in_show
 from ..engine.models.synopsis.matching import revise_synopsis
 from ..engine.options import options_of
 from ..engine.project import PROJECT_SUFFIX, load_project
-from ..engine.recap import Clip, ExportOptions, Recap, Request
+from ..engine.recap import ExportOptions, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
-from ..engine.selection.edges import snap_pinned
 from ..engine.sources import Sources, by_role, changed_sources, role_of
 from ..engine.timing import Look, Match
-from ..media.soundtrack import VoiceOver
+from .settling import settle
 
 T = TypeVar("T")
 _NICENESS = 10
@@ -221,16 +220,6 @@ def search_picture(
     return [match for match in matches if match.time < until][:_MOST_PICTURES]
 
 
-def voice_overs(
-    narrated: Sequence[Clip], stem: Path, progress: Progress
-) -> list[tuple[VoiceOver, float]]:
-    from ..engine import narration
-    from ..media.probe import probe_sound
-
-    spoken = narration.voice_overs(narrated, stem, progress)
-    return [(voice, probe_sound(voice.path).duration) for voice in spoken]
-
-
 def begun_shows(folder: Path, progress: Progress) -> BegunShows:
     found = library.list_shows(folder, progress)
     if not found.shows:
@@ -276,17 +265,10 @@ def call(function: Callable[..., T], *arguments: object, progress: Progress) -> 
     return function(*arguments)
 
 
-def settle(recap: Recap, progress: Progress) -> Recap:
-    """Put the clips' edges on shot changes, which the window's quick choice leaves out."""
-    if recap.by_hand:
-        return snap_pinned(recap, progress)
-    return Recap.of(api.Project.of(recap).refit(progress=progress))
-
-
 def export(
-    recap: Recap, provisional: bool, path: Path, overwrite: list[Path], progress: Progress
+    recap: Recap, rough: Recap | None, path: Path, overwrite: list[Path], progress: Progress
 ) -> tuple[str, ...]:
-    recap = settle(recap, progress) if provisional else recap
+    recap = settle(recap, rough, progress) if rough else recap
     with overwriting(overwrite):
         return api.Project.of(recap).export(path, progress=progress)
 

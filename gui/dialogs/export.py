@@ -1,5 +1,6 @@
 """The export dialog, which serves every output format."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -9,9 +10,9 @@ from ...base.errors import Cancelled, StorycutError
 from ...base.files import OverwriteError, check_writable, overwriting, remove_abandoned_parts
 from ...base.times import format_time
 from ...engine.export import FORMATS
-from ...engine.project.revising import revise
 from ...engine.recap import files_of
-from ...engine.selection.cards import running_time
+from ...engine.selection.cards import card_seconds
+from ...media.cutting import VIDEO_OUTPUT_SUFFIXES
 from .. import tasks
 from ..jobs import BackgroundJob
 from ..progress import POLL_MS, Bar, TimeLeft
@@ -36,6 +37,7 @@ class ExportDialog(QDialog):
         self._time_left = TimeLeft()
         self.output = OutputOptions(bool(self._document.videos and self._document.timed))
         self.output.show_options(session.recap.options)
+        self.output.show_levelling(session.recap.request.duration is not None)
         self.name = QLineEdit(str(suggestion))
         self.name.setAccessibleName("Save as")
         self.output.form.insertRow(1, "Save as", row(self.name, Button("Choose…", self._choose)))
@@ -54,6 +56,8 @@ class ExportDialog(QDialog):
         self.output.format.currentIndexChanged.connect(self._follow_format)
         self.name.textEdited.connect(self._follow_name)
         session.changed.connect(self._show_recap)
+        self.output.cards_changed.connect(self._show_recap)
+        self.output.format.currentIndexChanged.connect(self._show_recap)
         if not self.output.choose(suggestion.suffix):
             self.output.choose(".html")
         self._show_recap()
@@ -90,8 +94,11 @@ class ExportDialog(QDialog):
 
     def _show_recap(self) -> None:
         if (recap := self._document.recap) and recap.clips:
-            clips, length = count(len(recap.clips), "clip"), format_time(running_time(recap))
-            self.summary.setText(f"{clips} · {length}")
+            recap = replace(recap, options=self.output.applied_to(recap.options))
+            is_video = self.output.suffix in VIDEO_OUTPUT_SUFFIXES
+            seconds, cards = recap.seconds, card_seconds(recap) * is_video
+            length = format_time(seconds + cards) + " with the cards" * bool(cards)
+            self.summary.setText(f"{count(len(recap.clips), 'clip')} · {length}")
         elif recap:
             self.summary.setText(count(len(recap.untimed), "scene"))
 
@@ -118,21 +125,15 @@ class ExportDialog(QDialog):
         try:
             with overwriting([path]):  # the user is asked about replacing it below
                 check_writable(path, files_of(recap))
-            revised = revise(recap, options=self.output.applied_to(recap.options))
+            revised = replace(recap, options=self.output.applied_to(recap.options))
         except (StorycutError, OSError) as error:
             self._show_state(sentence(error), "error")
             return
         if self._agrees_to_replace(path):
-            if not self._session.change("Export Options", revised, revised.clips != recap.clips):
+            if not self._session.change("Export Options", revised):
                 self._show_state("The clips are still being chosen. Try again in a moment.")
                 return
-            work = (
-                tasks.export,
-                revised,
-                self._document.provisional,
-                path,
-                self._agreed_to_replace,
-            )
+            work = (tasks.export, revised, self._document.rough, path, self._agreed_to_replace)
             self.job = self._session.media.start(*work, done=self._finish, failed=self._fail)
             self._time_left = TimeLeft()
             self._show_state("Starting…")
