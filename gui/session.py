@@ -22,7 +22,7 @@ from . import tasks
 from .document import OpenRecap
 from .jobs import BackgroundJob, Lane
 from .preferences import Preferences
-from .settling import settle
+from .snapping import settle
 from .wording import count
 
 _SETTLE_DELAY_MS = 200

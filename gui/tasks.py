@@ -24,7 +24,7 @@ from ..engine.recap import ExportOptions, Recap, Request
 from ..engine.screenplay.scenes import Screenplay
 from ..engine.sources import Sources, by_role, changed_sources, role_of
 from ..engine.timing import Look, Match
-from .settling import settle
+from .snapping import settle
 
 T = TypeVar("T")
 _NICENESS = 10

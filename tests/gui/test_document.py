@@ -16,7 +16,7 @@ from storycut.engine.recap import Recap, Request, overlap
 from storycut.engine.selection.choosing import choose
 from storycut.engine.sources import Sources
 from storycut.gui.document import OpenRecap
-from storycut.gui.settling import with_edges_moved
+from storycut.gui.snapping import with_edges_moved
 from tests.engine.project.samples import make_analysis
 from tests.processes import ROOT
 
