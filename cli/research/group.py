@@ -21,7 +21,7 @@ class ResearchGroup(click.Group):
     def _found(self) -> dict[str, click.Command]:
         prefix = f"{self.name}_"
         return {
-            name.removeprefix(prefix): value
+            name.removeprefix(prefix).replace("_", "-"): value
             for module in pkgutil.iter_modules([str(Path(__file__).parent)])
             for name, value in vars(importlib.import_module(f".{module.name}", __package__)).items()
             if name.startswith(prefix) and isinstance(value, click.Command)

@@ -1,4 +1,4 @@
-"""`storycut train series` and `storycut evaluate series`."""
+"""`series` and `so-far`, in `storycut train` and `storycut evaluate`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,3 +41,15 @@ def evaluate_series(
 
     with own_weights({"series": weights} if weights else {}):
         print_rows(evaluate(corpus, only, seed, device, terminal_progress()), as_json)
+
+
+@click.command("so-far")
+@click.argument("corpus", type=PATH)
+@only_option
+@device_option
+@json_option
+def evaluate_so_far(corpus: Path, only: tuple[str, ...], device: str, as_json: bool) -> None:
+    """Measure the share of what a returning viewer must know that 4:30 of clips tell."""
+    from ...engine.training.series.so_far_evaluation import evaluate
+
+    print_rows(evaluate(corpus, only, device, terminal_progress()), as_json)

@@ -1,4 +1,4 @@
-"""Whole shows as subtitles, with the lines that their editors put in each "previously on"."""
+"""Whole shows as subtitles, with their editors' recaps, and what a returning viewer must know."""
 
 import re
 from collections import defaultdict
@@ -13,11 +13,12 @@ from ....base.spans import Span
 from ....media.cue import Cue
 from ....media.subtitles.files import read_subtitles
 from ...episode import Episode
-from ...library import ListedEpisode
+from ...library import ListedEpisode, list_shows
 from ...series import read_episode
 from ...timing import Alignment, story_cues
 from .events import read_labels
 
+_SO_FAR = "so-far.json"
 _AFTER_RECAP = 15.0  # seconds in which lines of the recap may have gone untraced
 _FEWEST_QUOTES = 6
 _FIRST_SCORED = 3  # a season's first two recaps reach back in other ways
@@ -37,6 +38,22 @@ class OpeningRecap:
         return len(self.quotes) >= _FEWEST_QUOTES and bool(
             number and int(number[1]) >= _FIRST_SCORED
         )
+
+
+@dataclass(frozen=True)
+class ShowEvent:
+    """Something that a returning viewer must know. Any one of its `passages` tells it."""
+
+    passages: tuple[tuple[str, float, float], ...]  # each is an episode, a start and an end
+    premise: bool = False
+
+
+@dataclass(frozen=True)
+class SoFar:
+    """A run of episodes, and the events that the story so far should tell of them."""
+
+    episodes: tuple[str, ...]
+    events: tuple[ShowEvent, ...]
 
 
 @dataclass(frozen=True)
@@ -68,12 +85,26 @@ def marked_episodes(folder: Path, progress: Progress = SILENT) -> Iterator[Marke
             yield MarkedEpisode(name, path, recaps.get(code), tuple(sorted(quotes[code])))
 
 
-def show_folders(folder: Path) -> list[Path]:
-    """The subfolders with a recaps.json, or the folder itself."""
-    paths = sorted([*folder.glob("recaps.json"), *folder.glob("*/recaps.json")])
+def show_folders(folder: Path, labels: str = "recaps.json") -> list[Path]:
+    """The subfolders that have this file of labels, or the folder itself."""
+    paths = sorted([*folder.glob(labels), *folder.glob(f"*/{labels}")])
     if not paths:
-        raise FileError(folder, "has no folders with recaps.json")
+        raise FileError(folder, f"has no folders with {labels}")
     return [path.parent for path in paths]
+
+
+def read_so_far(
+    folder: Path, device: str, progress: Progress
+) -> Iterator[tuple[str, list[Episode], tuple[ShowEvent, ...]]]:
+    """Yield each show that has a so-far.json: its name, the labelled episodes and their events."""
+    for show in show_folders(folder, _SO_FAR):
+        labels = read_labels(show / _SO_FAR, SoFar)
+        listed = [each for each in list_shows(show).show().episodes if each.name in labels.episodes]
+        if missing := set(labels.episodes) - {each.name for each in listed}:
+            raise FileError(show / _SO_FAR, f"names {min(missing)}, which the folder lacks")
+        if not (listed and labels.events):
+            raise FileError(show / _SO_FAR, "lists no episodes or no events")
+        yield show.name, read_show(listed, device, progress), labels.events
 
 
 def load_cases(folder: Path) -> list[OpeningRecap]:

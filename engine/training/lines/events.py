@@ -26,13 +26,13 @@ _DRAWS = 20
 def told(events: Sequence[PlotEvent], clips: Iterable[Span]) -> float:
     """Return the share of the events that the clips tell, from 0 to 1."""
     played = merge(clips)
-    return fmean(
-        any(
-            sum(shared_seconds(start, end, *clip) for clip in played) >= _PLAYED * (end - start)
-            for start, end in event.passages
-        )
-        for event in events
-    )
+    return fmean(any(is_played(passage, played) for passage in event.passages) for event in events)
+
+
+def is_played(passage: Span, clips: Iterable[Span]) -> bool:
+    """Whether the clips, which do not overlap, play enough of the passage to tell its event."""
+    start, end = passage
+    return sum(shared_seconds(start, end, *clip) for clip in clips) >= _PLAYED * (end - start)
 
 
 def evaluate(
