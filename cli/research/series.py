@@ -26,6 +26,17 @@ def train_series(corpus: Path, seed: int, device: str) -> "Weights":
     return train(corpus, seed, device, terminal_progress())
 
 
+@click.command("so-far")
+@click.argument("corpus", type=PATH)
+@device_option
+@writes_weights("so-far")
+def train_so_far(corpus: Path, device: str) -> "Weights":
+    """Train the model of the story so far, from what returning viewers must know."""
+    from ...engine.training.series.so_far import train
+
+    return train(corpus, device, terminal_progress())
+
+
 @click.command("series")
 @click.argument("corpus", type=PATH)
 @click.option("--weights", type=PATH, help="From `storycut train series`. Default: the shipped.")
@@ -45,11 +56,15 @@ def evaluate_series(
 
 @click.command("so-far")
 @click.argument("corpus", type=PATH)
+@click.option("--weights", type=PATH, help="From `storycut train so-far`. Default: the shipped.")
 @only_option
 @device_option
 @json_option
-def evaluate_so_far(corpus: Path, only: tuple[str, ...], device: str, as_json: bool) -> None:
+def evaluate_so_far(
+    corpus: Path, weights: Path | None, only: tuple[str, ...], device: str, as_json: bool
+) -> None:
     """Measure the share of what a returning viewer must know that 4:30 of clips tell."""
     from ...engine.training.series.so_far_evaluation import evaluate
 
-    print_rows(evaluate(corpus, only, device, terminal_progress()), as_json)
+    with own_weights({"so-far": weights} if weights else {}):
+        print_rows(evaluate(corpus, only, device, terminal_progress()), as_json)

@@ -42,6 +42,7 @@ REPLACEABLE = (
     "synopsis",
     "sources",
     "series",
+    "so-far",
     "openings",
     "advertisements",
     "confidence",

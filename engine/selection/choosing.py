@@ -17,7 +17,7 @@ from .cards import card_seconds
 from .characters import characters
 from .narration import Narratable, echoed_lines, narrated_clips
 from .notes import NEEDS_TIMES, length_notes, scene_notes
-from .pool import Pool, closed_to, pool_of
+from .pool import Pool, closed_to, pool_of, scored_to_limit
 from .reasons import with_reasons
 from .scene_map import playing_order
 from .scenes import best_scenes, scene_count
@@ -41,7 +41,7 @@ def choose(recap: Recap) -> Recap:
 
     This reads no file. Where the request cannot be met in full, the recap's notes say why.
     """
-    recap = within_limit(replace(recap, by_hand=False))
+    recap = within_limit(scored_to_limit(replace(recap, by_hand=False)))
     locked = [clip for clip in recap.clips if clip.locked]
     target, for_cards = recap.request.duration, 0.0
     while True:

@@ -11,7 +11,7 @@ from ..recap import Clip, Recap, spans_of
 from ..timing import Alignment, Limit, cues_within
 from .action import scene_action
 from .characters import cues_of
-from .policy import Policy, policy_for
+from .policy import STORY_SO_FAR, Policy, policy_for
 from .scene_map import playing_order
 from .spoilers import limit_of
 
@@ -68,7 +68,7 @@ class Pool:
 def pool_of(recap: Recap, episode: Episode) -> Pool:
     analysis, edits, policy = corrected(episode), episode.edits, policy_for(recap)
     alignment, limit, name = analysis.alignment, limit_of(recap, episode), recap.request.follow
-    followed = frozenset(cues_of(analysis, name)) if name and alignment else None
+    followed = frozenset(cues_of(analysis, name, limit.time)) if name and alignment else None
     if alignment and not policy.one_story:
         scores = _scores_by_lines(alignment, episode.series_scores, followed)
     else:
@@ -94,6 +94,25 @@ def pool_of(recap: Recap, episode: Episode) -> Pool:
     footage = {scene: usable[scene] for scene in ranking if usable[scene] or not alignment}
     pinned = [scene for scene in footage if scene in pins]
     return Pool(episode, analysis, policy, limit, followed, merit, ranking, footage, pinned)
+
+
+def scored_to_limit(recap: Recap) -> Recap:
+    """Score the story so far again if its spoiler limit has moved.
+
+    What is said later is evidence for what matters earlier, so it would hint at what is to come.
+    """
+    last = recap.episodes[-1]
+    analysis, scores = last.analysis, last.series_scores
+    if not (policy_for(recap) is STORY_SO_FAR and analysis.alignment and analysis.cue_scores):
+        return recap
+    until = limit_of(recap, last).time
+    count = sum(cue.start < until for cue in analysis.alignment.cues)
+    if all(scores[:count]) and not any(scores[count:]):
+        return recap
+    from ..models.series.scoring import score_until  # loads NumPy
+
+    scored = zip(recap.episodes, score_until(recap.episodes, count), strict=True)
+    return replace(recap, episodes=tuple(replace(each, series_scores=own) for each, own in scored))
 
 
 def closed_to(episode: Episode, taken: Iterable[Clip]) -> Episode:

@@ -1,5 +1,6 @@
 """Knowing a line that the recap already plays, however it is punctuated, broken or reworded."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
@@ -9,12 +10,17 @@ from ...media.cue import Cue
 _FEWEST_WORDS = 4  # fewer recur by chance
 _ALIKE = 0.6  # two lines that share less of the shorter one's words are not compared further
 _SAME = 0.8  # a repeat shares this much of the shorter line's words, weighed by rarity
+_RARE = 0.5  # a word is rare if it has this share of the rarity of one that is never said
+_FEWEST_RARE = 3
+_RETOLD = 0.5  # a retelling shares this much of the shorter line's rare words
 
 
 class Heard:
     """The words that a recap plays so far, in all its episodes."""
 
-    def __init__(self, texts: Iterable[str] = ()) -> None:
+    def __init__(self, texts: Iterable[str] = (), retold: bool = False) -> None:
+        """With `retold`, as in a series, sharing half its rare words makes a line a repeat too."""
+        self._retold = retold
         self._passages: list[set[str]] = []
         for text in texts:
             self.add([text])
@@ -30,11 +36,19 @@ class Heard:
         words = set(words_of(sentence))
         for passage in self._passages:
             shared, shorter = words & passage, min(words, passage, key=len)
+            if self._retold and len(shared) >= _FEWEST_RARE and _retells(words, passage, cues):
+                return True
             if len(shared) >= max(_FEWEST_WORDS, _ALIKE * len(shorter)):
                 rarity = _rarities(cues)
                 if sum(rarity[w] for w in shared) >= _SAME * sum(rarity[w] for w in shorter):
                     return True
         return False
+
+
+def _retells(words: set[str], passage: set[str], cues: tuple[Cue, ...]) -> bool:
+    rarity, least = _rarities(cues), _RARE * math.log(len(cues) + 1)
+    ours, theirs = ({word for word in each if rarity[word] > least} for each in (words, passage))
+    return len(ours & theirs) >= max(_FEWEST_RARE, _RETOLD * min(len(ours), len(theirs)))
 
 
 @lru_cache(maxsize=8)

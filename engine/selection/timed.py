@@ -21,7 +21,6 @@ from ..timing import DOUBTFUL_BELOW
 from .action import pick_action
 from .beats import Beat, Beats, find_beats
 from .coverage import LONGEST_STEP, Coverage, Step
-from .policy import BEGINNING, ENDING
 from .pool import LEAST_FILL, Pool
 from .repeats import Heard
 from .scene_map import SceneMap
@@ -101,7 +100,8 @@ def fill(pools: Sequence[Pool], target: float, playing: Sequence[str] = ()) -> l
 
     Only the user's pins can make them run over. `playing` is what other clips already say.
     """
-    heard, pace = Heard(playing), max(1.0, math.sqrt(target / USUAL_TARGET))
+    heard = Heard(playing, retold=not pools[0].policy.one_story)
+    pace = max(1.0, math.sqrt(target / USUAL_TARGET))
     usable = {at: _Source(pool, heard, pace) for at, pool in enumerate(pools) if pool.footage}
     if not (sources := list(usable.values())):
         return [[] for _ in pools]
@@ -111,7 +111,7 @@ def fill(pools: Sequence[Pool], target: float, playing: Sequence[str] = ()) -> l
     spare = _include([pin for each in sources for pin in each.unshown(each.pool.pinned)], spare)
     marked = (point for each in sources for point in each.unshown(each.pool.marked))
     spare = _touch([_Landmark(cover, cover.scenes == scene) for cover, scene in marked], spare)
-    points, ends = _landmarks(sources) if pools[0].policy.one_story else ([], [])
+    points, ends = _points(sources) if pools[0].policy.one_story else [], _ends(sources)
     if not pools[0].analysis.synopsis:  # a synopsis knows the story's landmarks better
         story = sum(length(_less(each.allowed, each.fixed)) for each in sources if points)
         promised = points * (target >= _ROOM_FOR_POINTS * story) + ends * (target >= _ROOM_FOR_ENDS)
@@ -145,21 +145,28 @@ def _share_action(sources: Sequence[_Source], seconds: float) -> None:
         each.add_action(seconds * size / total)
 
 
-def _landmarks(sources: Sequence[_Source]) -> tuple[list[_Landmark], list[_Landmark]]:
-    """Find the landmarks of the turning points, and those of the ending and the beginning."""
-    points = [
+def _points(sources: Sequence[_Source]) -> list[_Landmark]:
+    """Find the landmarks of the turning points."""
+    return [
         _Landmark(cover, cover.spoken & (cover.scenes == scene))
         for each in sources
         for cover, scene in each.unshown(_turning_points(each.pool))
     ]
-    if not (covers := [each.cover for each in sources if each.cover and each.cover.spoken.any()]):
-        return points, []
+
+
+def _ends(sources: Sequence[_Source]) -> list[_Landmark]:
+    """Find the landmarks of the ending and the beginning."""
+    policy = sources[0].pool.policy
+    looked_at = sources if policy.one_story else [sources[0], sources[-1]]
+    if not (covers := [each.cover for each in looked_at if each.cover and each.cover.spoken.any()]):
+        return []
     first, last = covers[0], covers[-1]
-    lines = sum(int(cover.spoken.sum()) for cover in covers)
+    lines = [int(cover.spoken.sum()) for cover in covers]
+    opening, closing = (sum(lines),) * 2 if policy.one_story else (lines[0], lines[-1])
     before, after = np.cumsum(first.spoken), last.spoken.sum() - np.cumsum(last.spoken)
-    return points, [
-        _Landmark(last, last.spoken & (after < ENDING * lines)),
-        _Landmark(first, first.spoken & (before <= BEGINNING * lines)),
+    return [
+        _Landmark(last, last.spoken & (after < policy.ending * closing)),
+        _Landmark(first, first.spoken & (before <= policy.beginning * opening)),
     ]
 
 

@@ -40,7 +40,7 @@ def describe(
 ) -> Iterator[tuple[int, CueContext]]:
     """Yield (index, features) for each episode with cues, or those in `only`, last first."""
     texts, seasons, coming = history.texts, history.seasons, history.coming
-    show = _Show(texts, coming, rarities)
+    show = ShowWords(texts, coming, rarities)
     since = _Since(show.size)
     reuse = _Reuse(texts)
     for at in reversed(range(len(texts))):
@@ -61,7 +61,7 @@ def describe(
             ]
             past = [
                 np.tile(np.array(place, np.float32), (len(text.kept), 1)),
-                _timing(text),
+                timing(text),
                 _in_context(text, np.hstack([_past_words(text, show, since), reuse.cues[at]])),
             ]
             ahead = _in_context(text, _coming_words(text, show, since)) * bool(len(coming.kept))
@@ -69,7 +69,7 @@ def describe(
         since.add(text, lag)
 
 
-class _Show:
+class ShowWords:
     """Word statistics over all the watched episodes, as arrays indexed by word id."""
 
     def __init__(self, texts: Sequence[Text], coming: Text, rarities: np.ndarray) -> None:
@@ -158,7 +158,7 @@ class _Reuse:
         ]
 
 
-def _timing(text: Text) -> np.ndarray:
+def timing(text: Text) -> np.ndarray:
     start, end = text.times.T
     since, left = (start - start.min()).clip(0), (end.max() - end).clip(0)
     pauses = np.log1p((start[1:] - end[:-1]).clip(0, 60))
@@ -191,7 +191,7 @@ def _timing(text: Text) -> np.ndarray:
     )
 
 
-def _past_words(text: Text, show: _Show, since: _Since) -> np.ndarray:
+def _past_words(text: Text, show: ShowWords, since: _Since) -> np.ndarray:
     ids, here = text.words, text.counts
     rarity, special, name, later = (
         x[ids] for x in (show.rarity, show.special, show.name, since.count)
@@ -211,14 +211,14 @@ def _past_words(text: Text, show: _Show, since: _Since) -> np.ndarray:
     ]
     firsts = [is_new * rarity * lasts, name * is_new, special * np.log(here)]
     sums = [
-        _sums(text, values),
-        _sums(text, firsts, text.is_first),
-        _sums(text, [special * np.log(here)], text.is_last),
+        word_sums(text, values),
+        word_sums(text, firsts, text.is_first),
+        word_sums(text, [special * np.log(here)], text.is_last),
     ]
     return np.column_stack([*sums, _share(text, text.phrases[0], since.phrases[text.phrases[1]])])
 
 
-def _coming_words(text: Text, show: _Show, since: _Since) -> np.ndarray:
+def _coming_words(text: Text, show: ShowWords, since: _Since) -> np.ndarray:
     ids, here = text.words, text.counts
     rarity, special, name, ahead = (
         x[ids] for x in (show.rarity, show.special, show.name, show.ahead)
@@ -252,9 +252,9 @@ def _coming_words(text: Text, show: _Show, since: _Since) -> np.ndarray:
     )
     return np.column_stack(
         [
-            _sums(text, values),
-            _sums(text, [is_new * rarity * much, special * much], text.is_first),
-            _sums(text, [special * much], text.is_last),
+            word_sums(text, values),
+            word_sums(text, [is_new * rarity * much, special * much], text.is_first),
+            word_sums(text, [special * much], text.is_last),
             np.log1p(np.bincount(cue, rare_pairs, len(text.kept)) / np.log(show.total + 1) ** 2),
             _share(text, text.phrases[0], show.said_ahead[text.phrases[1]]),
             best[text.scene],
@@ -271,7 +271,9 @@ def _scene_vectors(text: Text, weights: np.ndarray) -> np.ndarray:
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1)
 
 
-def _sums(text: Text, values: Sequence[np.ndarray], terms: np.ndarray | None = None) -> np.ndarray:
+def word_sums(
+    text: Text, values: Sequence[np.ndarray], terms: np.ndarray | None = None
+) -> np.ndarray:
     """Sum each of `values` over each cue's words, on a log scale: (cues, values)."""
     cue, word = text.terms if terms is None else text.terms[:, terms]
     return np.arcsinh(np.column_stack([np.bincount(cue, v[word], len(text.kept)) for v in values]))
@@ -283,7 +285,13 @@ def _share(text: Text, cue: np.ndarray, found: np.ndarray) -> np.ndarray:
 
 
 def _in_context(text: Text, own: np.ndarray) -> np.ndarray:
-    """Each column for the cue, its two neighbours, those nearby, its scene and its episode."""
+    """Each column as in `in_scene`, and for the whole episode."""
+    episode = np.broadcast_to(own.astype(np.float32).mean(axis=0), own.shape)
+    return np.hstack([in_scene(text, own), episode])
+
+
+def in_scene(text: Text, own: np.ndarray) -> np.ndarray:
+    """Each column for the cue, its two neighbours, those nearby and its scene."""
     own = own.astype(np.float32)
     members = text.scene == np.arange(text.scene.max() + 1)[:, None]
     scenes = (
@@ -291,9 +299,8 @@ def _in_context(text: Text, own: np.ndarray) -> np.ndarray:
         @ own
         / (members.sum(axis=1, keepdims=True, dtype=np.float32) + 2)
     )
-    episode = np.broadcast_to(own.mean(axis=0), own.shape)
     beside = shifted(own, 1) + shifted(own, -1)
-    return np.hstack([own, beside, nearby(own), scenes[text.scene], episode])
+    return np.hstack([own, beside, nearby(own), scenes[text.scene]])
 
 
 def shifted(values: np.ndarray, by: int) -> np.ndarray:

@@ -45,8 +45,11 @@ class _Tally:
 
     def row(self) -> Row:
         hits, quotes = map(sum, zip(*self.played, strict=True))
+        # The standard error of a ratio, over recaps: the lines of one recap are not independent.
+        error = sum((a - b * hits / quotes) ** 2 for a, b in self.played) ** 0.5 / quotes
         return {
             "lines %": 100 * hits / quotes,
+            "lines_se": 100 * error,
             "by recap %": 100 * sum(a / b for a, b in self.played) / len(self.played),
             "clips": self.clips / len(self.played),
             "recaps": len(self.played),
