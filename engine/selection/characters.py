@@ -96,7 +96,7 @@ def _talk_around(alignment: Alignment, time: float) -> Span:
 
 
 def _people_named(text: str) -> Counter[str]:
-    """Count how often each person is named. A call counts twice, since they are there to hear it."""
+    """Count how often each person is named. A call counts twice, since it shows them present."""
     names = capitalized(text).keys() - _NOT_NAMES
     uses: dict[str, list[_Use]] = {}
     for match in _WORD.finditer(text):

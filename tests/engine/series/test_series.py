@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from storycut import StorycutError, batch, open_project, summarize_series
 from storycut.engine import series
-from storycut.engine.episode import Edits
+from storycut.engine.episode import Edits, with_alignment
 from storycut.engine.library import list_shows
 from storycut.engine.project.revising import revise
 from storycut.engine.recap import with_episode
@@ -133,6 +133,33 @@ def test_a_line_that_recurs_plays_once(tmp_path):
         assert said.lower().count("vineyard") == 1
 
 
+def test_what_is_said_past_the_limit_is_no_evidence_for_the_story_so_far(so_far):
+    def scores(recap, until):
+        chosen = choose(replace(recap, request=replace(recap.request, until_time=until)))
+        return chosen, [episode.series_scores for episode in chosen.episodes]
+
+    last = so_far.episodes[-1]
+    alignment, echoes = last.analysis.alignment, lines_of(1)
+    cues = (
+        replace(c, text=e.text) if c.start > 70 else c
+        for c, e in zip(alignment.cues, echoes, strict=True)
+    )
+    other = with_episode(so_far, with_alignment(last, replace(alignment, cues=tuple(cues))))
+    (limited, ours), (other, theirs) = scores(so_far, 60), scores(other, 60)
+    assert ours == theirs
+    whole = scores(limited, None)[1]
+    assert whole == [episode.series_scores for episode in so_far.episodes]
+    assert whole[0] != scores(other, None)[1][0]
+
+
+@pytest.mark.parametrize("limit", [{"before": "S01E04"}, {"through": "S01E03"}])
+def test_the_last_episode_plays_however_little_it_scores(folder, limit):
+    recap = summarize_series(folder, **limit, duration=45)
+    last = recap.episodes[-1]
+    dull = with_episode(recap, replace(last, series_scores=(1e-6,) * len(last.lines)))
+    assert choose(dull).clips[-1].episode == "S01E03"
+
+
 def test_a_saved_recap_keeps_its_clips_when_one_episodes_subtitles_change(tmp_path):
     recap = summarize_series(write_show(tmp_path / "show"), before="S01E04", duration=40)
     recap.save(tmp_path / "recap.storycut")
@@ -192,7 +219,10 @@ def test_a_character_is_followed_by_mention(so_far):
     assert sorted(characters(so_far)) == ["Ada", "Ben", "Cora", "Dev"]
     followed = revise(so_far, replace(so_far.request, follow="ada"))
     assert followed.clips
-    assert all("Ada" in clip.text for clip in followed.clips)
+    for clip in followed.clips:
+        lines = followed.episode(clip.episode).lines
+        calls = [line.start for line in lines if "Ada" in line.text]
+        assert any(clip.start - 48 < call < clip.end + 48 for call in calls)
     with pytest.raises(StorycutError, match="try Cora"):
         revise(so_far, replace(so_far.request, follow="Kora"))
 

@@ -24,3 +24,20 @@ def test_trained_weights_find_the_editors_lines(storycut, tmp_path):
     assert rows["series"]["recaps"] == 6
     assert rows["ending"]["lines %"] == 0
     assert rows["series"]["lines %"] > 90 > rows["random"]["lines %"]
+
+
+def test_trained_weights_find_what_a_returning_viewer_must_know(storycut, tmp_path):
+    show, weights = tmp_path / "north", tmp_path / "so-far.safetensors"
+    names = ["S01E01", "S01E02", "S01E03"]
+    for number, name in enumerate(names, 1):
+        write_episode(show, name, lines_of(number, 150))
+    cue = lines_of(1, 150)[-1]
+    events = [{"passages": [[name, cue.start, cue.end]], "premise": True} for name in names]
+    (show / "so-far.json").write_text(json.dumps({"episodes": names, "events": events}))
+    assert storycut("train", "so-far", show, "-o", weights).exit_code == 0
+    result = storycut("evaluate", "so-far", show, "--weights", weights, "--json")
+    row = json.loads(result.stdout)["rows"]["series"]
+    assert (row["told"], row["premise"], row["shows"]) == (100, 100, 1)
+
+    (show / "so-far.json").write_text(json.dumps({"episodes": ["S01E09"], "events": events}))
+    assert "names S01E09, which the folder lacks" in storycut("evaluate", "so-far", show).stderr
