@@ -133,8 +133,8 @@ def _is_person(uses: Sequence[_Use]) -> bool:
     things = sum(use.is_thing or use.is_surname for use in uses) / len(uses)
     # Some subtitles capitalize few names. A word that is often called out is one all the same.
     least = 0.15 if personal > 0.25 and sum(inside) >= _FEWEST_MENTIONS else 0.5
-    is_name = sum(inside) > least * len(inside) and len(uses) >= _FEWEST_MENTIONS
-    return is_name and things < 0.2 + 2 * personal
+    is_known = sum(1 + use.is_call for use in uses) >= _FEWEST_MENTIONS
+    return is_known and sum(inside) > least * len(inside) and things < 0.2 + 2 * personal
 
 
 def _words(text: str) -> list[str]:

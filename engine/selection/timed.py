@@ -30,7 +30,7 @@ AIM = 0.99  # leaves room for each clip to be rounded to whole frames
 AIM_WITH_VIDEO = 0.97  # also leaves room to reach a shot change
 USUAL_TARGET = 150.0  # seconds; clips get longer with the square root of a longer recap's length
 LANDMARK = 1.2  # how much more a turning point, the beginning or the ending counts until it plays
-_ROOM_FOR_ENDS = 45.0  # seconds; a recap this long is promised a beginning and an ending
+_ROOM_FOR_ENDS = 45.0  # seconds; a recap of one story this long is promised both its ends
 _ROOM_FOR_POINTS = 0.1  # a recap this share of the story is promised every turning point
 _PIN_SECONDS = 6.0  # kept from the action for each pinned scene
 _LEAST_SHARE = 3.0  # seconds that a landmark may take, however many there are
@@ -114,7 +114,8 @@ def fill(pools: Sequence[Pool], target: float, playing: Sequence[str] = ()) -> l
     points, ends = _points(sources) if pools[0].policy.one_story else [], _ends(sources)
     if not pools[0].analysis.synopsis:  # a synopsis knows the story's landmarks better
         story = sum(length(_less(each.allowed, each.fixed)) for each in sources if points)
-        promised = points * (target >= _ROOM_FOR_POINTS * story) + ends * (target >= _ROOM_FOR_ENDS)
+        has_ends = target >= _ROOM_FOR_ENDS or not pools[0].policy.one_story
+        promised = points * (target >= _ROOM_FOR_POINTS * story) + ends * has_ends
         spare = _touch(promised, spare)
     spare = _spend(sources, points + ends, spare)
     clips = dict(

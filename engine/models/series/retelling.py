@@ -47,12 +47,13 @@ def _peaks(scores: Sequence[np.ndarray], count: int) -> list[tuple[int, int]]:
     """Find the episode and cue of the best scores, best first, with no two close together."""
     starts = np.cumsum([0, *map(len, scores)])
     peaks: list[tuple[int, int]] = []
-    taken: set[int] = set()
+    taken: set[tuple[int, int]] = set()
     for place in np.argsort(-np.concatenate(scores), kind="stable").tolist():
         if len(peaks) == count:
             break
-        if place not in taken:
-            episode = int(starts.searchsorted(place, "right")) - 1
-            peaks.append((episode, place - int(starts[episode])))
-            taken.update(range(place - _REACH, place + _REACH + 1))
+        episode = int(starts.searchsorted(place, "right")) - 1
+        at = place - int(starts[episode])
+        if (episode, at) not in taken:
+            peaks.append((episode, at))
+            taken.update((episode, near) for near in range(at - _REACH, at + _REACH + 1))
     return peaks
