@@ -7,11 +7,13 @@ repaint with nothing changed. The cache starts empty. The film needs about 2,000
 """
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -21,6 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 from storycut.gui import app
 from storycut.gui.dialogs.export import ExportDialog
+from storycut.gui.reel import PEAKS_PER_SECOND
 from storycut.gui.tasks import Playable
 from storycut.gui.window import MainWindow
 
@@ -91,15 +94,31 @@ def stall_while_idle() -> float:
     return longest_stall(tuple, lambda: time.perf_counter() > end)
 
 
-def milliseconds(change: Callable[[int], object], amounts: range) -> list[float]:
-    """Each change and its repaint, in the UI thread's own CPU time."""
-    times = []
+def finish_choosing(window: MainWindow) -> None:
+    while window.session.is_running("select"):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+
+
+def milliseconds(
+    window: MainWindow, change: Callable[[int], object], amounts: range
+) -> tuple[list[float], list[float]]:
+    """Each change until its result is painted: CPU time of the UI thread, and of the process."""
+    own, whole = [], []
     for amount in amounts:
-        start = time.thread_time()
+        start = time.thread_time(), time.process_time()
         change(amount)
-        QApplication.processEvents()
-        times.append(1000 * (time.thread_time() - start))
-    return times
+        finish_choosing(window)
+        own.append(1000 * (time.thread_time() - start[0]))
+        whole.append(1000 * (time.process_time() - start[1]))
+    return own, whole
+
+
+def give_a_waveform(window: MainWindow) -> None:
+    """The film has no video to mix, so noise stands in for its sound on the timeline."""
+    renderer = window.editor.controller.renderer
+    noise = random.Random(0).randbytes(round(renderer.reel.seconds * PEAKS_PER_SECOND))
+    renderer.last_rendered = replace(renderer.reel, peaks=noise)
 
 
 def report_edits(window: MainWindow) -> None:
@@ -108,8 +127,10 @@ def report_edits(window: MainWindow) -> None:
     seconds = 180
     while len(controller.clips) < CLIPS:
         page.length.amount.setValue(seconds := seconds + 30)
+        finish_choosing(window)
     longest_stall(tuple, lambda: not session.busy)
-    repaint = median(milliseconds(lambda _: window.update(), range(20)))
+    give_a_waveform(window)
+    repaint = median(milliseconds(window, lambda _: window.update(), range(20))[0])
     print(f"{len(lines)} lines, {len(controller.clips)} clips; a repaint takes {repaint:.0f} ms")
 
     def on_clip(edit: Callable[[], object]) -> Callable[[int], object]:
@@ -132,6 +153,11 @@ def report_edits(window: MainWindow) -> None:
         "trim": on_clip(lambda: controller.nudge("in", 2)),
         "lock": on_clip(controller.toggle_lock),
         "split": split,
+        "change a gain": lambda n: controller.set_gain(n * 3, 3.0),
+        "let sound lead": lambda n: controller.set_split_edit(n * 3 + 1, lead=0.5),
+        "type a title": lambda n: page.titles.title.edited.emit("The story so far"[: n + 1]),
+        "scrub the recap": lambda n: controller.preview.seek(n * 11.0),
+        "zoom the timeline": lambda n: page.timeline.zoom(1.3 if n < 7 else 1 / 1.3),
         "delete": lambda n: controller.delete([n * 2]),
         "tick a scene": lambda n: controller.scene_edits.toggle_scene(controller.clips[n].scene),
         "tick it again": lambda n: controller.scene_edits.toggle_scene(
@@ -143,10 +169,10 @@ def report_edits(window: MainWindow) -> None:
         "search": lambda n: page.script.search.setText("what do you think of it"[: n + 2]),
     }
     for name, edit in edits.items():
-        times = milliseconds(edit, range(15))
+        times, whole = milliseconds(window, edit, range(15))
         print(
             f"{name}: median {median(times):.0f} ms ({median(times) / repaint:.1f}x a repaint), "
-            f"worst {max(times):.0f} ms"
+            f"worst {max(times):.0f} ms; with other threads, median {median(whole):.0f} ms"
         )
 
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSlider, QSpinBox, QWidget
 
 from ..base.errors import StorycutError
+from ..base.spans import Span
 from ..base.times import format_time, parse_time
-from ..engine.episode import TURNING_POINT_NAMES
+from ..engine.episode import TURNING_POINT_MEANINGS, TURNING_POINT_NAMES
 from ..engine.models.catalogue import MODELS
 from ..engine.recap import DEFAULT_SCENES, Request
 from .widgets import Segments, row, tooltip
@@ -51,6 +52,95 @@ class AmountBox(QSpinBox):
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         allowed = set(text) <= set("0123456789" + ":.," * self.is_time)
         return QValidator.State.Acceptable if allowed else QValidator.State.Invalid, text, position
+
+
+class NumberBox(QDoubleSpinBox):
+    """A number with a unit. The wheel scrolls past it, unless it has the focus."""
+
+    def __init__(self, name: str, limits: Span, step: float, unit: str, zero: str = "") -> None:
+        super().__init__(singleStep=step, suffix=unit)
+        self.setKeyboardTracking(False)
+        self.setAccessibleName(name)
+        self.setRange(*limits)
+        self.setSpecialValueText(zero)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_value(self, value: float) -> None:
+        if round(value, self.decimals()) != self.value():  # or it would wipe out what is typed
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class TimeField(QLineEdit):
+    """A time that looks like a label, and can be typed over. "+2" and "-0.5" move it by seconds."""
+
+    typed = Signal(float)
+    refused = Signal(str)
+    finished = Signal()  # Enter or Escape was pressed, so the editing keys should work again
+
+    def __init__(self, name: str, widest: str = "0:00:00.00", blank: str = "–") -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        self._seconds: float | None = None
+        self._blank = blank
+        self.setAccessibleName(name)
+        self.setToolTip(f"{name}. Type a time such as 1:30.5, or +2 for two seconds more.")
+        self.setProperty("role", "time")
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 10)
+        self.editingFinished.connect(self._take_typed)
+        self.show_time(None)
+
+    def show_time(self, seconds: float | None, typable: bool = False) -> None:
+        """Show a time. With none, it can be typed over only if it is `typable`."""
+        self._seconds = seconds
+        self.setEnabled(typable or seconds is not None)
+        if not self.hasFocus():  # or it would wipe out what is being typed
+            self._reset()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self._select_untouched)  # after the click has placed the cursor
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._reset()
+
+    def event(self, event: QEvent) -> bool:
+        keys = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (isinstance(event, QKeyEvent) and event.key() in keys):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            if event.key() != Qt.Key.Key_Escape:
+                self._take_typed()
+            self._reset()
+            self.finished.emit()
+        event.accept()
+        return True
+
+    def _select_untouched(self) -> None:
+        if self.hasFocus() and not self.isModified():
+            self.selectAll()
+
+    def _reset(self) -> None:
+        self.setText(self._blank if self._seconds is None else format_time(self._seconds, 2))
+
+    def _take_typed(self) -> None:
+        if not self.isModified():
+            return
+        text = self.text().strip()
+        self.setModified(False)
+        sign = {"+": 1, "-": -1}.get(text[:1], 0)
+        try:
+            seconds = parse_time(text[abs(sign) :])
+        except StorycutError:
+            self.refused.emit(f"“{text}” is not a time. Write it like 1:30.5, or +2 for seconds.")
+        else:
+            self.typed.emit((self._seconds or 0.0) + sign * seconds if sign else seconds)
 
 
 class LengthControl(QWidget):
@@ -140,6 +230,8 @@ class SpoilerBox(QComboBox):
         self.addItem("the end", 0)
         for number, name in enumerate(TURNING_POINT_NAMES, 1):
             self.addItem(name, number)
+            meaning = tooltip(TURNING_POINT_MEANINGS[number - 1])
+            self.setItemData(number, meaning, Qt.ItemDataRole.ToolTipRole)
         self._field = QLineEdit()
         if with_playhead:
             self.addItem("the playhead", self.AT_PLAYHEAD)

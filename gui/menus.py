@@ -28,7 +28,8 @@ class Menus:
             [window.export_video, window.export_other],
             [window.close_file, window.quit],
         ]
-        self._fill({"&File": file, "&Help": [[window.about]]})
+        help = [[window.manual, window.keys, window.explain_points], [window.doctor, window.about]]
+        self._fill({"&File": file, "&Help": help})
 
     def add_editor(self, page: "EditorPage") -> None:
         window, editor = self._window, page.commands
@@ -39,7 +40,7 @@ class Menus:
                 [editor.undo, editor.redo],
                 [page.toggle_lines, page.take_out, editor.mark_in, editor.mark_out, editor.skip],
                 [page.set_length, editor.refit, editor.reset_all],
-                [page.find_text, *page.find_steps],
+                [window.find_text, *window.find_steps],
                 [window.edit_preferences],
             ],
             "&Clip": [
@@ -57,11 +58,16 @@ class Menus:
                 [page.synopsis.remove],
             ],
             "&Play": [
-                [editor.preview, editor.play, *editor.shuttle, editor.mute],
+                [editor.preview, page.fill_screen],
+                [editor.play, *editor.shuttle, editor.mute],
                 [editor.frame_back, editor.frame_on, editor.previous_clip, editor.next_clip],
                 editor.jumps,
             ],
-            "&View": [[*page.show_panes, page.show_script], page.zooms, [window.show_notes]],
+            "&View": [
+                [*page.show_panes, page.show_script],
+                [page.switch_views, *page.zooms],
+                [window.show_notes],
+            ],
         }
         self._fill(menus)
 

@@ -22,6 +22,7 @@ class Heard:
         """With `retold`, as in a series, sharing half its rare words makes a line a repeat too."""
         self._retold = retold
         self._passages: list[set[str]] = []
+        self._rarities: tuple[tuple[Cue, ...], Mapping[str, float]] = (), {}
         for text in texts:
             self.add([text])
 
@@ -35,18 +36,27 @@ class Heard:
         """Whether the sentence mostly repeats what already plays. `cues` give word rarities."""
         words = set(words_of(sentence))
         for passage in self._passages:
-            shared, shorter = words & passage, min(words, passage, key=len)
-            if self._retold and len(shared) >= _FEWEST_RARE and _retells(words, passage, cues):
+            if len(shared := words & passage) < _FEWEST_RARE:
+                continue
+            rarity, shorter = self._rarities_in(cues), min(words, passage, key=len)
+            if self._retold and _retells(words, passage, rarity, len(cues)):
                 return True
-            if len(shared) >= max(_FEWEST_WORDS, _ALIKE * len(shorter)):
-                rarity = _rarities(cues)
-                if sum(rarity[w] for w in shared) >= _SAME * sum(rarity[w] for w in shorter):
-                    return True
+            is_alike = len(shared) >= max(_FEWEST_WORDS, _ALIKE * len(shorter))
+            if is_alike and sum(rarity[w] for w in shared) >= _SAME * sum(
+                rarity[w] for w in shorter
+            ):
+                return True
         return False
 
+    def _rarities_in(self, cues: tuple[Cue, ...]) -> Mapping[str, float]:
+        """Look the cues up by identity, since hashing a film's takes a millisecond."""
+        if self._rarities[0] is not cues:
+            self._rarities = cues, _rarities(cues)
+        return self._rarities[1]
 
-def _retells(words: set[str], passage: set[str], cues: tuple[Cue, ...]) -> bool:
-    rarity, least = _rarities(cues), _RARE * math.log(len(cues) + 1)
+
+def _retells(words: set[str], passage: set[str], rarity: Mapping[str, float], cues: int) -> bool:
+    least = _RARE * math.log(cues + 1)
     ours, theirs = ({word for word in each if rarity[word] > least} for each in (words, passage))
     return len(ours & theirs) >= max(_FEWEST_RARE, _RETOLD * min(len(ours), len(theirs)))
 

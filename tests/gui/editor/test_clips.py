@@ -112,12 +112,26 @@ def test_a_refit_waits_to_be_asked_keeps_what_is_locked_and_says_what_changed(pa
     user.wait()
     assert user.spans == before and "until you refit" in user.status
     assert page.clips.total.text().endswith("over")
+    place = page.mapTo(user.window, page.rect().topLeft()), page.size()
     user.press("Escape", "F")
     user.wait()
+    assert (page.mapTo(user.window, page.rect().topLeft()), page.size()) == place
     assert locked in user.recap.clips and user.recap.seconds <= 15
     assert user.messages.startswith("Refitted. ") and "Took out" in user.messages
     user.click(user.window.banners.shown["refit"].buttons["Undo"])
     assert user.spans == before and user.messages == ""
+
+
+def test_a_long_film_s_clips_are_chosen_without_holding_up_the_window(page, user, monkeypatch):
+    monkeypatch.setattr("storycut.gui.session._MANY_LINES", 5)
+    before = user.spans
+    for scenes in (3, 4, 5):
+        page.length.amount.setValue(scenes)
+    assert user.spans == before
+    user.wait()
+    assert len(user.spans) == page.length.amount.value() == 5
+    user.press("Ctrl+Z")
+    assert user.spans == before
 
 
 def test_another_passage_is_looked_at_before_it_is_taken(page, user):
