@@ -33,7 +33,7 @@ def length_notes(clips: Sequence[Clip], target: float | None) -> Iterator[str]:
     elif target is not None and seconds > target:
         yield f"The pinned scenes need {format_time(seconds)}, more than was asked for."
     elif target is not None and seconds < LEAST_FILL * target:
-        yield f"There is footage for only {format_time(seconds)} of {format_time(target)}."
+        yield f"Only {format_time(seconds)} of {format_time(target)} could be filled."
 
 
 def _names(pool: Pool, scenes: Iterable[int]) -> str:

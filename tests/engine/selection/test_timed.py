@@ -142,7 +142,7 @@ def test_a_trimmed_pin_plays_exactly_as_trimmed():
 def test_a_target_longer_than_the_video_gives_all_of_it_with_a_note():
     recap = select(even_episode(count=4), Request(duration=600))
     assert recap.scenes == (0, 1, 2, 3)
-    assert recap.notes == ("There is footage for only 2:01 of 10:00.",)
+    assert recap.notes == ("Only 2:01 of 10:00 could be filled.",)
 
 
 def test_works_without_line_scores():
