@@ -8,7 +8,10 @@ import sys
 def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle NumPy threads would spin
     # Leave gc's thresholds alone: only a collection frees PyAV's filter graphs and their buffers.
-    from storycut.cli.app import app  # not relative: this file also runs as a script
+    from storycut.base.optional import use_add_ons  # not relative: this file is also a script
+
+    use_add_ons()
+    from storycut.cli.app import app
     from storycut.cli.console import set_up_streams
 
     set_up_streams()

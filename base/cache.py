@@ -21,6 +21,7 @@ _OVERHEAD = 300  # bytes for an entry's key, its index and the unused ends of pa
 _KEYS_PER_QUERY = 500
 _DAMAGE = (sqlite3.Error, UnicodeDecodeError)  # a garbled schema garbles SQLite's message too
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+_handicaps = 0  # how often this process has had to do without a model
 
 
 def key_of(*parts: object) -> bytes:
@@ -66,11 +67,18 @@ def remember(
     code = [(each.__qualname__, code_digest(each.__globals__["__file__"])) for each in functions]
     key = key_of(code, inputs)
     if (value := recall(key, kind)) is None:
+        handicaps = _handicaps
         value = compute()
         check()
-        if keep(value):
+        if keep(value) and handicaps == _handicaps:
             store(key, value)
     return value
+
+
+def keep_nothing_under_way() -> None:
+    """Stop `remember` from storing what is now being computed, because it lacks a model."""
+    global _handicaps
+    _handicaps += 1
 
 
 def recall(key: bytes, kind: type[T]) -> T | None:

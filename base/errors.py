@@ -27,6 +27,10 @@ class ModelUnavailable(StorycutError):
     """A pretrained model is absent or damaged, and cannot be downloaded."""
 
 
+class Declined(ModelUnavailable):
+    """The user was offered a model or a package, and chose to do without it."""
+
+
 class Cancelled(Exception):
     """The user stopped the work."""
 

@@ -1,6 +1,7 @@
 """Where Storycut keeps its own files: the system's folders, or under $STORYCUT_HOME."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -14,6 +15,16 @@ def cache_folder() -> Path:
 def settings_folder() -> Path:
     """The folder for preferences and recovery files."""
     return _folder("settings", platformdirs.user_config_path("storycut", appauthor=False))
+
+
+def add_ons_folder() -> Path:
+    """The folder for packages that a user adds to a download. Upgrades leave it alone.
+
+    Each folder in it, as `pip install --target` writes one, is searched before the download's own
+    packages, unless its name starts with a dot. Deleting that folder removes the add-on.
+    """
+    default = platformdirs.user_data_path("storycut", appauthor=False) / "add-ons"
+    return _folder("add-ons", default) / sys.implementation.cache_tag
 
 
 def _folder(name: str, default: Path) -> Path:

@@ -7,12 +7,15 @@ import os
 import re
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .cache import remember
+from . import fetched
+from .cache import keep_nothing_under_way, remember
 from .errors import ModelUnavailable
 from .files import MEGABYTE
+from .optional import ask_for
 from .progress import SILENT, Progress
 
 
@@ -52,10 +55,19 @@ _PROXY_VARIABLES = ("all_proxy", "http_proxy", "https_proxy")
 def model_folder(repo: str, files: Sequence[str], progress: Progress = SILENT) -> Path:
     """The local folder that holds `files` (exact names) of `repo`.
 
-    Any that it lacks, or that is damaged, is downloaded.
+    Any that it lacks, or that is damaged, is downloaded. The window asks its user first.
     """
     if folder := cached_folder(repo, files):
         return folder
+    try:
+        ask_for(repo, files)
+        return cached_folder(repo, files) or _checked_download(repo, files, progress)
+    except ModelUnavailable:
+        keep_nothing_under_way()
+        raise
+
+
+def _checked_download(repo: str, files: Sequence[str], progress: Progress) -> Path:
     folder = _download(repo, files, progress)
     for name in files:
         if _is_damaged(repo, folder, name):
@@ -88,6 +100,28 @@ def cached_folder(repo: str, files: Sequence[str]) -> Path | None:
 def revision(repo: str) -> str:
     """Return the model's pinned commit, which belongs in the cache key of all that it computes."""
     return MODELS[repo].commit if repo in MODELS else _MAIN
+
+
+def stored_files(repo: str, files: Sequence[str]) -> list[Path]:
+    """The files' paths, if Hugging Face's cache has them all. Quick, since none is checked."""
+    for version in (revision(repo), _MAIN):
+        paths = [folder / name for name in files if (folder := _folder_of(repo, name, version))]
+        if len(paths) == len(files):
+            return paths
+    return []
+
+
+def remove_partial(repo: str, since: float) -> None:
+    """Delete the repository's unfinished files from after `since`, but none still being written."""
+    from filelock import FileLock
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    name = f"models--{repo.replace('/', '--')}"
+    for part in Path(HF_HUB_CACHE, name, "blobs").glob("*.incomplete"):
+        lock = Path(HF_HUB_CACHE, ".locks", name, f"{part.name.partition('.')[0]}.lock")
+        with suppress(OSError), FileLock(lock, timeout=0):
+            if part.stat().st_mtime >= since:
+                part.unlink()
 
 
 def _snapshot(path: str, name: str) -> Path:
@@ -158,16 +192,17 @@ def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
     }
     try:
         version = _served_revision(repo, files[0])
-        paths = [
-            hf_hub_download(
+        for name in files:
+            is_ours = name in fetched.own_files(repo) or not _folder_of(repo, name, version)
+            path = hf_hub_download(
                 repo,
                 name,
                 revision=version,
                 force_download=name in damaged,
                 tqdm_class=_reporter(repo, progress),
             )
-            for name in files
-        ]
+            if is_ours:
+                fetched.record(repo, name, Path(path))
     except Exception as error:
         progress.check()
         failure = f"could not be downloaded from {_site()} ({_cause(error)})"
@@ -177,7 +212,7 @@ def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
                 "with a network, or copy that file from a machine where it works."
             ) from error
         raise ModelUnavailable(f"the model {repo} {failure}. It is needed only once.") from error
-    return _snapshot(paths[0], files[0])
+    return _snapshot(path, files[-1])
 
 
 def _spell_out_socks() -> None:

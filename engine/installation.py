@@ -8,7 +8,7 @@ from importlib import metadata
 
 from ..base.errors import explain
 from ..base.files import MEGABYTE
-from ..base.folders import cache_folder, settings_folder
+from ..base.folders import add_ons_folder, cache_folder, settings_folder
 
 _PACKAGES = (
     "storycut",
@@ -111,6 +111,7 @@ def _folders() -> Facts:
         "cache": f"{cache_folder()} ({_size(cache.size())})",
         "settings": str(settings_folder()),
         "models": HF_HUB_CACHE,
+        "add-ons": str(add_ons_folder()),
     }
 
 

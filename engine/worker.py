@@ -19,12 +19,14 @@ from typing import IO, Any, Self, TypeVar
 
 from ..base.errors import Cancelled, StorycutError, explain
 from ..base.files import carry_overwriting
+from ..base.optional import Asker, Need, asking
 from ..base.progress import SILENT, Progress
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 2.0  # for a cancelled job to tidy up, before its process is killed
-_STOP = b""  # any other message to the child is a job
+_STOP = b""
+_ANSWER = b"="  # and then a refusal's text, if any; any other message to the child is a job
 _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN);"  # Ctrl+C is the parent's
     f"sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -47,20 +49,23 @@ class Worker:
         function: Callable[..., T],
         *arguments: object,
         progress: Progress = SILENT,
+        asker: Asker | None = None,
         **callbacks: Callable[..., None],
     ) -> T:
         """Call `function(*arguments, progress=..., **callbacks)` in the worker, and wait for it.
 
-        Progress, callbacks and the "storycut" log arrive on the calling thread.
+        Progress, callbacks and the "storycut" log arrive on the calling thread. So does `asker`,
+        once for each thing that the job would download, and the job waits for its answer.
         """
-        job = pickle.dumps((carry_overwriting(partial(function, *arguments)), list(callbacks)))
+        call = carry_overwriting(partial(function, *arguments))
+        job = pickle.dumps((call, list(callbacks), asker is not None))
         with self._turn:
             progress.check()
             if self._process and not self._process.is_ready():  # it died between jobs
                 self.close()
             process = self._process = self._process or _Process()
             try:
-                return process.run(job, progress, callbacks)
+                return process.run(job, progress, asker, callbacks)
             finally:
                 if not process.is_ready():
                     self.close()
@@ -93,8 +98,16 @@ class _Process:
         self._reader = threading.Thread(target=self._listen, args=[self._child.stdout], daemon=True)
         self._reader.start()
 
-    def run(self, job: bytes, progress: Progress, callbacks: Mapping[str, Callable]) -> Any:
+    def run(
+        self, job: bytes, progress: Progress, asker: Asker | None, callbacks: Mapping[str, Callable]
+    ) -> Any:
+        def answer(need: Need) -> None:
+            refusal = asker(need) if asker else None
+            if not progress.stop.is_set():  # a stopped job must not go on without the download
+                _send(self._requests, _ANSWER + (refusal or "").encode())
+
         listeners: dict[str, Callable] = {"progress": progress.listener, "log": _log, **callbacks}
+        listeners["ask"] = answer
         self._busy = True
         _send(self._requests, job)
         for name, arguments in self._until_stopped(progress):
@@ -168,6 +181,8 @@ def serve() -> None:
         for request in _receive(requests):
             if request == _STOP:
                 stop.set()
+            elif request.startswith(_ANSWER):
+                parent.answers.put(request.removeprefix(_ANSWER).decode())
             else:
                 jobs.put((request, stop := threading.Event()))
         os._exit(1)
@@ -179,9 +194,11 @@ def serve() -> None:
 
 def _run_job(request: bytes, stop: threading.Event, parent: "_Parent") -> None:
     try:
-        job, callbacks = pickle.loads(request)
+        job, callbacks, asks = pickle.loads(request)
         progress = Progress(partial(parent.send, "progress"), stop)
-        result = job(progress=progress, **{name: partial(parent.send, name) for name in callbacks})
+        relays = {name: partial(parent.send, name) for name in callbacks}
+        with asking(_asker(parent, progress) if asks else None):
+            result = job(progress=progress, **relays)
         parent.send("return", result)
     except (StorycutError, Cancelled) as error:
         parent.send("raise", error, traceback.format_exc())
@@ -189,10 +206,36 @@ def _run_job(request: bytes, stop: threading.Event, parent: "_Parent") -> None:
         parent.send("raise", StorycutError(explain(error)), traceback.format_exc())
 
 
+def _asker(parent: "_Parent", progress: Progress) -> Asker:
+    """Make one job's asker, which puts one question at a time, and none again after a refusal."""
+    refusals: dict[Need, str] = {}
+    turn = threading.Lock()
+
+    def ask(need: Need) -> str | None:
+        with turn:
+            if need not in refusals:
+                progress.check()
+                parent.send("ask", need)
+                if refusal := parent.answer(progress):
+                    refusals[need] = refusal
+            return refusals.get(need)
+
+    return ask
+
+
 class _Parent(logging.Handler):
     def __init__(self, pipe: IO[bytes]) -> None:
         super().__init__()
         self._pipe, self._sending = pipe, threading.Lock()
+        self.answers: SimpleQueue[str] = SimpleQueue()
+
+    def answer(self, progress: Progress) -> str:
+        while True:
+            is_stopped = progress.stop.is_set()  # read first: an answer never comes after a stop
+            with suppress(Empty):
+                return self.answers.get(timeout=_POLL_SECONDS)
+            if is_stopped:
+                raise Cancelled
 
     def send(self, name: str, *arguments: object) -> None:
         message = pickle.dumps((name, arguments))

@@ -106,10 +106,14 @@ class WindowCommands(QObject):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _edit_preferences(self) -> None:
+    def show_add_ons(self) -> None:
+        self._edit_preferences("add-ons")
+
+    def _edit_preferences(self, page: str = "general") -> None:
         from .dialogs.preferences import PreferencesDialog
 
-        dialog = PreferencesDialog(self._window, self._session.preferences)
+        dialog = PreferencesDialog(self._window, self._session.preferences, self._session.add_ons)
+        dialog.show_page(page)
         dialog.theme_changed.connect(self.theme_changed)
         dialog.device_changed.connect(self.device_changed)
         dialog.finished.connect(self._session.changed)
@@ -145,6 +149,6 @@ class WindowCommands(QObject):
             f"Storycut {__version__} finds the scenes that carry a story, and cuts them into a "
             "recap.\n\n"
             "Nothing leaves this computer unless you name a writer’s server. "
-            "Only models are downloaded, once.\n\n"
+            "Only models and add-ons are downloaded, once.\n\n"
             "MIT licence. The window uses Qt, under the LGPL.",
         )

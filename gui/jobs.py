@@ -1,15 +1,29 @@
 """Background work, with its results delivered on the UI thread."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from ..base.optional import Need
 from ..base.progress import Progress
 from ..engine.worker import Worker
 from .tasks import run_at_low_priority
+
+_POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Question:
+    """A job's wish to download something. The job waits for `answer`: None, or why it may not."""
+
+    need: Need
+    by_itself: bool  # the user did not start this job
+    answer: Future[str | None] = field(default_factory=Future)
 
 
 def ignore(*arguments: object) -> None:
@@ -39,13 +53,20 @@ class Lane(QObject):
 
     Python work on a thread would hold the interpreter's lock and stall the window, so
     `on_thread` is only for jobs that mostly wait, or are over in a tenth of a second.
+    With `offer`, its jobs download nothing before that has answered their question.
     """
 
     started = Signal()
     _posted = Signal(object)
 
-    def __init__(self, parent: QObject, on_thread: bool = False) -> None:
+    def __init__(
+        self,
+        parent: QObject,
+        on_thread: bool = False,
+        offer: Callable[[Question], None] | None = None,
+    ) -> None:
         super().__init__(parent)
+        self._offer = offer
         self.jobs: list[BackgroundJob] = []
         self._worker = None if on_thread else Worker()
         self._thread = ThreadPoolExecutor(1, "lane")
@@ -60,6 +81,7 @@ class Lane(QObject):
         function: Callable[..., Any],
         *arguments: object,
         stage: str = "",
+        by_itself: bool = False,
         done: Callable[[Any], object] = ignore,
         failed: Callable[[Exception], object] = ignore,
         **callbacks: Callable[..., object],
@@ -70,9 +92,10 @@ class Lane(QObject):
         """
         job = BackgroundJob(stage)
         self.jobs.append(job)
-        call = (
-            partial(self._worker.run, run_at_low_priority, function) if self._worker else function
-        )
+        call = function
+        if self._worker:
+            asker = partial(self._ask, job, self._offer, by_itself) if self._offer else None
+            call = partial(self._worker.run, run_at_low_priority, function, asker=asker)
         relays = {name: partial(self._post, job, to, False) for name, to in callbacks.items()}
 
         def run() -> None:
@@ -92,11 +115,26 @@ class Lane(QObject):
         for job in self.jobs:
             job.cancel()
 
+    def renew(self) -> None:
+        """End the process after the jobs in line, so that later ones import packages afresh."""
+        if self._worker:
+            self._thread.submit(self._worker.close)
+
     def close(self) -> None:
         self.cancel()
         self._thread.shutdown()
         if self._worker:
             self._worker.close()
+
+    def _ask(
+        self, job: BackgroundJob, offer: Callable[[Question], None], by_itself: bool, need: Need
+    ) -> str | None:
+        question = Question(need, by_itself)
+        self._post(job, offer, False, question)
+        while not job.progress.stop.is_set():
+            with suppress(TimeoutError):
+                return question.answer.result(_POLL_SECONDS)
+        return None
 
     def _post(
         self, job: BackgroundJob, to: Callable[..., object], last: bool, *arguments: object

@@ -26,6 +26,7 @@ class Preferences:
     length: str = "duration"  # how a new recap is measured: "duration" or "scenes"
     writer: str = ""  # the address last used; nothing is sent to it unasked
     writer_model: str = ""
+    declined: list[str] = field(default_factory=list)  # add-ons that are not to be offered again
 
     @classmethod
     def load(cls) -> "Preferences":

@@ -19,6 +19,7 @@ from ..engine.sources import Sources, missing_sources
 from ..engine.synopsis import Synopsis
 from ..engine.timing import Match
 from . import tasks
+from .add_ons import AddOns
 from .document import OpenRecap
 from .jobs import BackgroundJob, Lane
 from .preferences import Preferences
@@ -47,8 +48,11 @@ class Session(QObject):
         self.preferences = preferences
         self.document: OpenRecap | None = None
         self.attempted: Sources | None = None  # what was last sent for analysis
+        self.add_ons = AddOns(self, preferences)
         # There are two lanes, so that scenes and cuts never wait for the models.
-        self.media, self.models = Lane(self), Lane(self)
+        self.media, self.models = (Lane(self, offer=self.add_ons.offer) for _ in range(2))
+        for lane in (self.media, self.models):
+            self.add_ons.packages_changed.connect(lane.renew)
         self._brief = Lane(self, on_thread=True)  # for work that is quicker than sending a recap
         self._model: str | None = None
         self._jobs: dict[str, BackgroundJob] = {}
@@ -238,6 +242,7 @@ class Session(QObject):
         self._brief.close()
         self.models.close()
         self.media.close()
+        self.add_ons.close()
 
     def is_running(self, name: str) -> bool:
         return self._jobs.get(name) in self._running

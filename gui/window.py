@@ -15,6 +15,7 @@ from .files import Files
 from .jobs import Lane
 from .look.theme import apply_theme
 from .menus import Menus
+from .offers import Offers
 from .preferences import Preferences
 from .prose import ProsePage
 from .session import Session
@@ -43,6 +44,7 @@ class MainWindow(QMainWindow):
         self.start = StartPage(commands, self.preferences)
         self.status = StatusBar(self.session, commands.show_notes)
         self._warnings = WarningRelay(self)
+        self.offers = Offers(self, self.session, self.banners, commands.show_add_ons)
         self._lay_out()
         self._menus = Menus(self.menuBar(), commands)
         self.session.changed.connect(self._refresh)
@@ -50,6 +52,7 @@ class MainWindow(QMainWindow):
         self.session.refitted.connect(self._tell_of_refit)
         self.files.changed.connect(self._turn_page)
         self._warnings.warned.connect(self.session.noticed)
+        self._warnings.warned.connect(self.offers.consider_card)
         commands.caught_up.connect(self._offer_to_play)
         # Any edit may move the limit, and the offer would then promise too much.
         self.session.refitted.connect(lambda: self.banners.withdraw("ready"))

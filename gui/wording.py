@@ -9,6 +9,10 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
+def size_text(megabytes: float) -> str:
+    return f"{megabytes:.0f} MB" if megabytes < 999.5 else f"{megabytes / 1000:.1f} GB"
+
+
 def sentence(error: BaseException) -> str:
     """Turn an error's message, written to follow "Error: ", into a sentence of its own."""
     text = explain(error)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...base.cache import get_many, put_many, remember
-from ...base.errors import FileError, StorycutError
+from ...base.errors import Declined, FileError, StorycutError
 from ...base.files import digest, fingerprint, watch
 from ...base.progress import Progress
 from ...base.times import format_time
@@ -195,7 +195,11 @@ class TranscriptSources:
             found = _corrected(found, timing)
             if found.is_full(duration) or not misses_speech(found.cues, sound, duration):
                 return found
-        speech = self.speech(duration, language, careful=language is None)
+        try:
+            speech = self.speech(duration, language, careful=language is None)
+        except Declined:
+            note = f"{_subject(found)} has only part of the dialogue, and the rest was not heard."
+            return replace(found, notes=(*found.notes, note))
         return self._completed(found, speech)
 
     def speech(self, duration: float, language: str | None, careful: bool) -> Transcript:

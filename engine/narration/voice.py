@@ -14,6 +14,7 @@ from ...base.cache import remember
 from ...base.errors import ModelUnavailable
 from ...base.files import atomic_write
 from ...base.loaded import loaded
+from ...base.optional import need_package
 from ...base.progress import SILENT, Progress
 from ...media.soundtrack import VoiceOver
 from ..recap import Clip
@@ -52,6 +53,7 @@ def voice_overs(
     made = []
     for done, (clip, start) in enumerate(narrated):
         progress("Speaking the narration", done / len(narrated))
+        need_package("piper")
         room = round(max(clip.seconds - _LEAD_IN, clip.seconds / 2), 2)
         inputs = hub.revision(_REPOSITORY), voice.name, clip.narration, room
         sound = remember(inputs, bytes, partial(_speak, voice, clip.narration, room, progress))

@@ -7,12 +7,14 @@ from ...base import cache
 from ...base.files import MEGABYTE
 from ...base.progress import Progress
 from ...engine.models.catalogue import MODELS
+from ..add_ons import AddOns
 from ..controls import ModelBox
 from ..jobs import Lane
 from ..preferences import Preferences
-from ..widgets import STRETCH, Button, Grow, column, combo, label, row
+from ..widgets import STRETCH, Button, Grow, Segments, column, combo, label, row
 from ..wording import DEVICE_NAMES
 from . import ask
+from .add_on_list import AddOnList
 from .options import form
 
 
@@ -20,7 +22,7 @@ class PreferencesDialog(QDialog):
     theme_changed = Signal()
     device_changed = Signal()
 
-    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+    def __init__(self, parent: QWidget, preferences: Preferences, add_ons: AddOns) -> None:
         super().__init__(parent)
         self.setWindowTitle("Preferences")
         self._preferences = preferences
@@ -32,7 +34,11 @@ class PreferencesDialog(QDialog):
         self.about_model.setFixedWidth(24 * self.fontMetrics().height())
         self.cache_size = label()
         self.clear = Button("Clear", self._clear_cache)
+        self.pages = Segments({"general": "General", "add-ons": "Add-ons"})
+        self._general, self.add_ons = QWidget(), AddOnList(add_ons)
+        self.pages.chosen.connect(self.show_page)
         self._lay_out()
+        self.show_page("general")
         _choose(self.theme, preferences.theme)
         _choose(self.device, preferences.device)
         self.model.show_model(preferences.model)
@@ -41,6 +47,11 @@ class PreferencesDialog(QDialog):
             box.currentIndexChanged.connect(self._store)
         self.finished.connect(self._lane.close)
         self._lane.start(_cache_size, False, done=self._show_size)
+
+    def show_page(self, page: str) -> None:
+        self.pages.show_value(page)
+        self._general.setVisible(page == "general")
+        self.add_ons.setVisible(page == "add-ons")
 
     def _lay_out(self) -> None:
         fields, model = form(), row(Grow(self.model), Button("Model File…", self._choose_model))
@@ -51,9 +62,10 @@ class PreferencesDialog(QDialog):
         fields.addRow("Cache", row(self.cache_size, STRETCH, self.clear))
         fields.addRow("", label("Makes a second analysis quick. Projects don’t need it.", "muted"))
         close = Button("Close", self.accept, primary=True)
-        layout = column(
-            label("Preferences", "title"), fields, row(STRETCH, close), margin=20, spacing=16
-        )
+        self._general.setLayout(fields)
+        heading = row(label("Preferences", "title"), STRETCH, self.pages)
+        parts = (heading, self._general, self.add_ons, row(STRETCH, close))
+        layout = column(*parts, margin=20, spacing=16)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         close.setDefault(True)

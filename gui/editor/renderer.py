@@ -55,6 +55,7 @@ class Renderer(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._render)
         session.stopped.connect(self._notice_stop)
+        session.add_ons.added.connect(self._try_again)
 
     def picture(self, key: Hashable) -> QPixmap | None:
         if key in self._pictures and key not in self._decoded:
@@ -114,7 +115,14 @@ class Renderer(QObject):
         folder = self._folders.make()
         work = (render_reel, session.recap, folder, set(self._pictures))
         take = partial(self._take, folder)
-        session.start("render", session.models, *work, done=take, failed=self._fail)
+        session.start("render", session.models, *work, by_itself=True, done=take, failed=self._fail)
+
+    def _try_again(self) -> None:
+        """Render a recap that failed, since it may have lacked the voice that has now come."""
+        if self.problem:
+            self.is_working, self.problem = True, ""
+            self._pause.start()
+            self.changed.emit()
 
     def _take(self, folder: Path, result: tuple[Reel, dict[Hashable, bytes | None]]) -> None:
         self.reel, pictures = result
