@@ -149,7 +149,7 @@ def _installed_versions() -> dict[str, str]:
     return {
         _name(each): each.version
         for each in found
-        if each.metadata.get("Name") and re.fullmatch(r"\d+(\.\d+)*(\.post\d+)?", each.version)
+        if "Name" in each.metadata and re.fullmatch(r"\d+(\.\d+)*(\.post\d+)?", each.version)
     }
 
 

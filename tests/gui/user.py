@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
+from storycut.gui.dialogs.offer import OfferDialog
 from storycut.gui.document import OpenRecap
 
 PATIENCE_MS = 120_000  # the first run downloads a model
@@ -25,6 +26,7 @@ class User:
     def __init__(self, window, qtbot):
         self.window, self._qtbot = window, qtbot
         self.questions, self._replies, self._surprises = [], [], []
+        self.accepts_offers = True  # a test's first run may need a model
         self._watch = QTimer(interval=10, timeout=self._reply)
 
     def __enter__(self):
@@ -184,6 +186,12 @@ class User:
 
     def _reply(self):
         dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, OfferDialog) and self.accepts_offers:
+            if problem := dialog.progress.problem.text():
+                self._surprises.append(problem)
+                dialog.reject()
+            else:
+                dialog.download.click()
         if not isinstance(dialog, QFileDialog | QMessageBox):
             return
         if not self._replies:
