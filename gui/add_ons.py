@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ..base.errors import Cancelled
 from ..base.optional import use_add_ons
+from ..base.progress import SILENT
 from ..engine.add_ons import managing
 from ..engine.add_ons.catalogue import AddOn, Package, offer_for
 from .jobs import BackgroundJob, Lane, Question, ignore
@@ -31,6 +32,7 @@ class AddOns(QObject):
         self._waiting: dict[str, list[Question]] = defaultdict(list)
         self._preferences = preferences
         self._put_off: set[str] = set()
+        self._began: dict[AddOn, float] = {}  # when each download under way did
         self._lanes: list[Lane] = []
 
     def offer(self, question: Question) -> None:
@@ -60,7 +62,8 @@ class AddOns(QObject):
     def add(self, add_on: AddOn) -> None:
         if add_on.key not in self.downloads:
             self.problems.pop(add_on.key, None)
-            done, failed = partial(self._added, add_on), partial(self._failed, add_on, time.time())
+            self._began[add_on] = time.time()
+            done, failed = partial(self._added, add_on), partial(self._failed, add_on)
             self.downloads[add_on.key] = self.run(managing.add, add_on, done=done, failed=failed)
             self.changed.emit()
 
@@ -98,9 +101,11 @@ class AddOns(QObject):
             lane.cancel()
         for lane in self._lanes:
             lane.close()
+        while self._began:
+            managing.tidy(*self._began.popitem(), SILENT)
 
     def _added(self, add_on: AddOn, result: None) -> None:
-        del self.downloads[add_on.key]
+        del self.downloads[add_on.key], self._began[add_on]
         self._put_off.discard(add_on.key)
         if add_on.key in self._preferences.declined:
             self._preferences.declined.remove(add_on.key)
@@ -112,9 +117,9 @@ class AddOns(QObject):
         self.added.emit(add_on)
         self.changed.emit()
 
-    def _failed(self, add_on: AddOn, began: float, error: Exception) -> None:
+    def _failed(self, add_on: AddOn, error: Exception) -> None:
         del self.downloads[add_on.key]
-        self.run(managing.tidy, add_on, began)
+        self.run(managing.tidy, add_on, self._began.pop(add_on))
         if not isinstance(error, Cancelled):
             self.problems[add_on.key] = sentence(error)
             self.failed.emit(add_on)

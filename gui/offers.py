@@ -54,7 +54,8 @@ class Offers(QObject):
 
         dialog = OfferDialog(self._window, self._add_ons, add_on)
         dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        dialog.setModal(True)  # not `open`: on a Mac it would wait behind the export dialog
+        dialog.show()
 
     def _tell_of_arrival(self, add_on: AddOn) -> None:
         session, document = self._session, self._session.document
@@ -62,7 +63,7 @@ class Offers(QObject):
         lacked = any(_MADE_WITHOUT in note for note in session.notes)
         can_redo = document and not document.is_series and not session.analysing
         if lacked and can_redo and add_on.key in _IMPROVE_A_RECAP:
-            text = "This recap was made without a model. Analysing it again keeps your edits."
+            text = f"This recap was made without “{add_on.name}”. A new analysis keeps your edits."
             self._banners.post("analysis", text, {"Analyse Again": self._analyse_again}, "news")
 
     def _analyse_again(self) -> None:

@@ -13,7 +13,6 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -58,7 +57,7 @@ def install(package: Package, progress: Progress) -> None:
         ]
         expected = (package.megabytes + package.unpacked_megabytes) * MEGABYTE
         if output := _run(pip, work, progress, "Downloading", expected):
-            raise StorycutError(f"it could not be downloaded ({_pip_s_cause(output)})")
+            raise StorycutError(f"it could not be downloaded ({_cause(output)})")
         _drop_copies(target, set(ours))
         trial = f"import sys; sys.path[:] = sys.argv[1:]; import {package.module}; {package.trial}"
         if output := _run(["-c", trial, str(target), *sys.path], work, progress, "Trying it"):
@@ -132,7 +131,7 @@ def _run(
     return [f"exit status {process.returncode}", *lines] if process.returncode else []
 
 
-def _pip_s_cause(output: Sequence[str]) -> str:
+def _cause(output: Sequence[str]) -> str:
     """Pick the line that says why. With no network, pip's last says that no such package exists."""
     if any("Retrying" in line for line in output):
         return "the server cannot be reached"
@@ -143,11 +142,13 @@ def _pip_s_cause(output: Sequence[str]) -> str:
 
 def _installed_versions() -> dict[str, str]:
     """The packages that Storycut has without any add-on. The first of each name is the one used."""
+    from importlib import metadata
+
     path = [place for place in sys.path if Path(place).parent != add_ons_folder()]
     found = reversed(list(metadata.distributions(path=path)))
     # pip refuses the whole list if one version is not well formed.
     return {
-        _name(each): each.version
+        _normalized(each.name): each.version
         for each in found
         if "Name" in each.metadata and re.fullmatch(r"\d+(\.\d+)*(\.post\d+)?", each.version)
     }
@@ -155,8 +156,10 @@ def _installed_versions() -> dict[str, str]:
 
 def _drop_copies(target: Path, names: set[str]) -> None:
     """Delete the packages that Storycut has itself, or they would hide an upgrade's newer ones."""
+    from importlib import metadata
+
     for each in list(metadata.distributions(path=[str(target)])):
-        if _name(each) in names:
+        if _normalized(each.name) in names:
             for file in each.files or ():
                 if ".." not in file.parts:  # a command, which is not where the list says
                     (target / file).unlink(missing_ok=True)
@@ -165,5 +168,5 @@ def _drop_copies(target: Path, names: set[str]) -> None:
             Path(parent).rmdir()
 
 
-def _name(distribution: metadata.Distribution) -> str:
-    return re.sub(r"[-_.]+", "-", distribution.name).lower()
+def _normalized(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()

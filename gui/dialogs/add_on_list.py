@@ -1,5 +1,6 @@
 """The list of add-ons in Preferences. A download goes on when the list is closed."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -30,21 +31,24 @@ class AddOnRow(QWidget):
         self.progress = DownloadProgress(add_ons, add_on)
         self.button = Button("", self._act)
         self.button.setAutoDefault(False)
-        self.button.setFixedWidth(6 * self.fontMetrics().height() + 8)
+        last: QWidget = self.button
+        if entry.state in _KEPT:
+            word, why = _KEPT[entry.state]
+            last = kept = label(word, "muted")
+            kept.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            kept.setToolTip(tooltip(why))
+        last.setFixedWidth(6 * self.fontMetrics().height() + 8)
         about = (label(add_on.name, "heading"), label(add_on.purpose, "muted", wrap=True))
-        top = row(Grow(column(*about, spacing=1)), self.size_label, self.button, spacing=12)
+        top = row(Grow(column(*about, spacing=1)), self.size_label, last, spacing=12)
         self.setLayout(column(top, self.progress, margin=3, spacing=4))
         self.refresh()
 
     def refresh(self) -> None:
         state, add_on = self.entry.state, self.entry.add_on
-        text, why = _KEPT.get(state, ("Remove" if state == "added" else "Download", ""))
+        text = "Remove" if state == "added" else "Download"
         text = "Cancel" if add_on.key in self._add_ons.downloads else text
         self.button.setText(text)
         self.button.setAccessibleName(f"{text}: {add_on.name}")
-        self.button.setEnabled(state not in _KEPT)
-        self.button.setFlat(state in _KEPT)
-        self.setToolTip(tooltip(why))
         self.progress.refresh()
 
     def _act(self) -> None:
