@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from storycut.base.errors import FileError
+from storycut.base.optional import asking
 from storycut.base.progress import SILENT
 from storycut.engine.alignment import locate, scenes_from_video
 from storycut.engine.alignment.spot_check import offset_by_words
@@ -71,6 +72,16 @@ def test_another_episodes_subtitles_are_set_aside_by_name(tmp_path):
     alignment = locate(read_screenplay(SAMPLE.script), Sources(None, video, wrong), "cpu")
     assert "film.srt was not used" in alignment.notes[0]
     assert alignment.scenes[2].spans[0][0] == pytest.approx(25.3, abs=1)
+
+
+def test_partial_subtitles_stand_if_listening_is_declined(tmp_path, empty_home, monkeypatch):
+    monkeypatch.setattr("storycut.base.hub.cached_folder", lambda repo, files: None)
+    video = film(tmp_path)
+    write(video, "", CUES[:4])
+    with asking(lambda need: "no"):
+        chosen = best(video)
+    assert [cue.text for cue in chosen.cues] == [cue.text for cue in CUES[:4]]
+    assert "the rest was not heard" in chosen.notes[-1]
 
 
 def test_with_no_speech_to_check_against_the_subtitles_stand(tmp_path):
