@@ -51,7 +51,9 @@ def test_evaluate_on_films_and_soaps(storycut, tmp_path):
     rows = rows_of(storycut("evaluate", "films", films, tmp_path, "--only", "general", "--json"))
     assert rows["general"]["f1"] > 0
     soaps = corpora.make_summscreen(tmp_path / "soaps")
-    assert rows_of(storycut("evaluate", "summscreen", soaps, "--json"))["default"]["f1"] > 0
+    rows = rows_of(storycut("evaluate", "summscreen", soaps, "--json"))
+    ours, longest = rows["default"], rows["longest"]["f1"]
+    assert longest > 0 and ours["f1_gain"] == pytest.approx(ours["f1"] - longest, abs=0.02)
 
 
 def test_train_summer_repeats_from_a_seed(storycut, tmp_path):
