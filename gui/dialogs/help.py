@@ -27,7 +27,7 @@ from ..widgets import STRETCH, Button, Grow, Panel, column, label, row
 from ..wording import sentence
 
 _MARGIN = 18
-_FIRST_PAGE = "window.md"
+_FIRST_PAGE = "index.md"
 _STYLE = """
 a {{ color: {look.accent_text}; }}
 p, li {{ line-height: 125%; }}
@@ -78,7 +78,7 @@ class Manual(HelpWindow):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Storycut’s Manual", (66, 46))
-        self._paths = sorted(MANUAL.glob("*.md"), key=lambda p: (p.name != _FIRST_PAGE, _title(p)))
+        self._paths = _pages()
         self.contents, self.page = QListWidget(), Page("Page of the manual")
         self.contents.setAccessibleName("Contents")
         self.contents.setFixedWidth(16 * self.fontMetrics().height())
@@ -106,6 +106,13 @@ class Manual(HelpWindow):
         page = markdown.render(self._paths[number].read_text("utf-8"))
         # Qt would give a picture a quarter more than its height, as it does a line of text.
         self.page.setHtml(page.replace("<p><img", '<p style="line-height: 100%"><img'))
+
+
+def _pages() -> list[Path]:
+    """Give the index, the pages in the order that it links to them, and then any others."""
+    linked = re.findall(r"\]\(([\w-]+\.md)", (MANUAL / _FIRST_PAGE).read_text("utf-8"))
+    in_order = [MANUAL / name for name in (_FIRST_PAGE, *linked)]
+    return list(dict.fromkeys([*in_order, *sorted(MANUAL.glob("*.md"))]))
 
 
 def _title(page: Path) -> str:

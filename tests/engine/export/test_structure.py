@@ -183,6 +183,6 @@ def test_what_cannot_be_drawn_or_saved_is_refused(tmp_path):
 
 
 def test_the_manual_defines_the_turning_points_as_the_engine_does():
-    manual = (Path(__file__).parents[3] / "docs/structure.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/terms.md").read_text(encoding="utf-8")
     for name, meaning in zip(TURNING_POINT_NAMES, TURNING_POINT_MEANINGS, strict=True):
         assert f"| {name} | {meaning} |" in manual

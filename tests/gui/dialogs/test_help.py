@@ -13,7 +13,10 @@ def opened(user, name, kind):
 def test_the_manual_has_every_page_and_follows_its_links(user):
     manual = opened(user, "Manual", help.Manual)
     assert manual.contents.count() == len(list(MANUAL.glob("*.md")))
-    assert manual.page.toPlainText().startswith("The window")
+    assert manual.page.toPlainText().startswith("Start here")
+    titles = [manual.contents.item(row).text() for row in range(manual.contents.count())]
+    tour = ["Start here", "Recap a film and mend it", "The window", "Architecture"]
+    assert [title for title in titles if title in tour] == tour
     picture = manual.page.loadResource(2, QUrl("images/start.png"))
     assert 0 < picture.width() < manual.page.width()
     manual.page.anchorClicked.emit(QUrl("footage.md#searching-the-picture"))
