@@ -64,7 +64,8 @@ def scene_facts(shown: ShownEpisode, scene: int) -> SceneFacts:
     edits, placement = shown.edits, shown.placement(scene)
     used = sum(clip.seconds for _, clip in shown.clips if clip.scene == scene)
     length = format_time(placement.seconds) if placement.spans else ""
-    if used and length and format_time(used) != length:
+    # A clip may reach past its scene, for a shot change or the end of a line.
+    if 0 < used < placement.seconds and format_time(used) != length:
         length = f"{format_time(used)} of {length}"
     name, gist = _name_and_gist(shown, scene)
     return SceneFacts(

@@ -21,7 +21,7 @@ class Stills(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lane = Lane(self)
-        self._pictures: dict[tuple[Path, float], QPixmap | None] = {}
+        self._pictures: dict[tuple[Path, float, float], QPixmap | None] = {}
         self._wanted: list[tuple[Path, float, float]] = []  # video, slack, time
         self._large: QPixmap | None = None
         self._large_of: tuple[Path, float] | None = None
@@ -38,11 +38,13 @@ class Stills(QObject):
         """Return a frame near the middle, once fetched. Nudging the edges keeps the same one."""
         middle = (start + end) / 2
         time = round(middle) if end - start > 2 else max(0.0, min(round(middle, 1), end - 0.1))
-        if (video, time) not in self._pictures:
-            self._pictures[video, time] = None
-            self._wanted.append((video, _SLACK_SECONDS * (end - start > 3 * _SLACK_SECONDS), time))
+        # A keyframe that suits a long stretch may lie outside a short one with the same middle.
+        key = video, _SLACK_SECONDS * (end - start > 3 * _SLACK_SECONDS), time
+        if key not in self._pictures:
+            self._pictures[key] = None
+            self._wanted.append(key)
             self._timer.start()
-        return self._pictures[video, time]
+        return self._pictures[key]
 
     def for_screen(self, video: Path | None, time: float) -> QPixmap | None:
         """Start fetching the exact frame at `time`, and return the last one that arrived."""
@@ -63,12 +65,12 @@ class Stills(QObject):
             alike = [one for one in self._wanted if one[:2] == (video, slack)][-_MOST_AT_ONCE:]
             self._wanted = [one for one in self._wanted if one not in alike]
             work = (tasks.stills, video, sorted(time for *_, time in alike), _HEIGHT, slack)
-            take = partial(self._take, video)
+            take = partial(self._take, video, slack)
             self.lane.start(*work, done=self._fetch, failed=self._fetch, on_still=take)
         self.arrived.emit()
 
-    def _take(self, video: Path, time: float, jpeg: bytes) -> None:
+    def _take(self, video: Path, slack: float, time: float, jpeg: bytes) -> None:
         picture = QPixmap()
         if picture.loadFromData(jpeg):
-            self._pictures[video, time] = picture
+            self._pictures[video, slack, time] = picture
             self.arrived.emit()
