@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -49,6 +50,7 @@ MODELS = {
     ),
 }
 _MAIN = "main"
+_BUNDLED = Path(sys.prefix) / "models"  # the downloads for people with no Python have this folder
 _PROXY_VARIABLES = ("all_proxy", "http_proxy", "https_proxy")
 
 
@@ -85,6 +87,9 @@ def _checked_download(repo: str, files: Sequence[str], progress: Progress) -> Pa
 
 def cached_folder(repo: str, files: Sequence[str]) -> Path | None:
     """The local folder that holds all of `files` undamaged, if there is one."""
+    bundled = _BUNDLED / repo
+    if bundled.is_dir() and not any(_is_damaged(repo, bundled, name) for name in files):
+        return bundled
     for version in (revision(repo), _MAIN):
         folders = [_folder_of(repo, name, version) for name in files]
         if (
@@ -147,7 +152,7 @@ def _is_pinned(repo: str, folder: Path, files: Sequence[str]) -> bool:
 
 
 def _is_damaged(repo: str, folder: Path, name: str) -> bool:
-    """Whether a file differs from what was downloaded, as far as anything records that."""
+    """Whether a file is missing or differs from what was downloaded, as far as that is recorded."""
     path, pin = folder / name, MODELS.get(repo)
     try:
         # The client links each file to one that is named by its checksum. Where it could not, or

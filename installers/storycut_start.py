@@ -1,0 +1,41 @@
+"""Where every download starts: it sets what only a download needs, then runs Storycut."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+from storycut import main as entry
+from storycut.base.folders import add_ons_folder
+
+
+def main() -> None:
+    _prepare()
+    entry.main()
+
+
+def window() -> None:
+    _prepare()
+    entry.window()
+
+
+def _prepare() -> None:
+    sys.dont_write_bytecode = True  # nothing is written into the installed folder
+    # Add-ons come first, so that a torch for CUDA takes the place of ours.
+    sys.path[:0] = map(str, sorted(add_ons_folder().glob("[!.]*")))
+    # MoviePy wants to know of an FFmpeg program, though Storycut never has it run one.
+    os.environ.setdefault("IMAGEIO_FFMPEG_EXE", "ffmpeg")
+    if encoding := os.environ.get("PYTHONIOENCODING"):  # this Python ignores its variables
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding=encoding.partition(":")[0] or None)
+    if sys.platform == "linux":
+        # Our copies of Qt's libraries would look for these in the folders where they were built.
+        fonts = Path(sys.executable).parents[2] / "desktop" / "fonts.conf"
+        os.environ.setdefault("FONTCONFIG_FILE", str(fonts))
+        os.environ.setdefault("XKB_CONFIG_ROOT", "/usr/share/X11/xkb")
+        os.environ.setdefault("XLOCALEDIR", "/usr/share/X11/locale")
+
+
+if __name__ == "__main__":
+    main()
