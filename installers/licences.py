@@ -14,7 +14,7 @@ COMMON_TEXTS = Path("/usr/share/common-licenses")
 _COMMON = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3", "MPL-2.0")
 # PyAV's, Qt's and CTranslate2's wheels hold these without their notices, which conda-forge has.
 _INSIDE_WHEELS = (
-    *("dav1d", "freetype", "harfbuzz", "icu", "libopus", "libunibreak", "libvpl", "libvpx"),
+    *("dav1d", "freetype", "harfbuzz", "icu", "libopus", "libvpl", "libvpx"),
     *("libwebp-base", "onednn", "svt-av1"),
 )
 _TERMS = ("licen", "copying", "notice", "sboms/")  # the last lists what a wheel holds
@@ -27,10 +27,9 @@ def write(runtime: Path, system: System, conda_packages: list[Path], tools: Tool
     shutil.copyfile(ROOT / "LICENSE", folder / "Storycut.txt")
     for name in _COMMON:
         shutil.copyfile(COMMON_TEXTS / name, folder / f"{name}.txt")
-    cache = tools.work / "notices"
-    tools.conda(tools.work / "unused", cache, "--download-only", "--no-deps", *_INSIDE_WHEELS)
-    for texts in cache.glob("**/info/licenses"):
-        shutil.copytree(texts, folder / "inside-wheels" / texts.parents[1].name.rsplit("-", 2)[0])
+    for package in tools.fetch("notices", "--no-deps", *_INSIDE_WHEELS):
+        name = package.name.rsplit("-", 2)[0]
+        shutil.copytree(package / "info" / "licenses", folder / "inside-wheels" / name)
     rows = [*wheels(runtime / system.site, folder), *conda(conda_packages, runtime, folder)]
     lines = ("\t".join(row) + "\n" for row in [("name", "version", "licence", "source"), *rows])
     (folder / "packages.tsv").write_text("".join(lines), encoding="utf-8")

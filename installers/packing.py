@@ -47,7 +47,9 @@ def write_script(path: Path, python: str) -> None:
     path.write_text(
         "#!/bin/sh\n"
         'self=$(command -p readlink -f -- "$0")\n'
-        f'exec "${{self%/*}}/{python}" -m storycut_start "$@"\n',
+        "unset PYTHONHOME PYTHONPATH  # another Python's packages must not mix with ours\n"
+        "export PYTHONNOUSERSITE=1\n"
+        f'exec "${{self%/*}}/{python}" -P -m storycut_start "$@"\n',
         encoding="utf-8",
     )
     path.chmod(0o755)

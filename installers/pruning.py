@@ -1,5 +1,6 @@
 """Deleting what Storycut never loads."""
 
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -59,25 +60,24 @@ def prune_qt(pyside: Path) -> None:
     qt = pyside / "Qt" if (pyside / "Qt").is_dir() else pyside  # Windows has no such level
     modules = _find(pyside, [f"{name}.{end}" for name in QT_MODULES for end in ("*so", "pyd")])
     used = [*modules, *_find(qt / "plugins", _QT_PLUGINS)]
-    libraries = _find(pyside, ["*.dll", "lib*", "Qt/lib/*"])
+    libraries = _find(pyside, ["*.dll", "lib*.*", "Qt/lib/*"])
     _keep_only(pyside, [*used, *needed(used, libraries), *_find(pyside, ["*.py", "support"])])
 
 
 def _prune_conda(runtime: Path, system: System) -> None:
-    python = _find(runtime, [system.python, "pythonw.exe", "*._pth", "bin/*._pth"])
+    python = _find(runtime, [system.python, "pythonw.exe", "*._pth"])
     qt = runtime / system.site / "PySide6" / "Qt"
     users = [*python, *_find(runtime / system.extensions, ["*"]), *_find(qt, ["lib", "plugins"])]
     # Video drivers need the system's own C++ library, and wheels are built for an old one.
     _delete(_find(runtime, ["lib/libstdc++*", "lib/libgcc_s*"]))
     libraries = needed(users, _find(runtime, ["*.dll", "lib/lib*.*", "lib/pulseaudio/*"]))
-    targets = [library.resolve() for library in libraries]
+    for library, content in {each: each.read_bytes() for each in libraries}.items():
+        library.unlink()  # most are links to files that are about to go
+        library.write_bytes(content)
     # Wheels count on these, whether or not Python does.
     shared = _find(runtime, ["python3.dll", "vc*140*.dll", "msvcp140*.dll", "concrt140.dll"])
     rest = _find(runtime, [system.library, system.extensions, "models", "fonts/Ubuntu-[RB].ttf"])
-    _keep_only(runtime, [*python, *libraries, *targets, *shared, *rest])
-    for library in libraries:  # some ways of unpacking lose links
-        if library.is_symlink():
-            library.resolve().replace(library)
+    _keep_only(runtime, [*python, *libraries, *shared, *rest])
 
 
 def needed(users: Iterable[Path], libraries: Iterable[Path]) -> set[Path]:
@@ -91,12 +91,18 @@ def needed(users: Iterable[Path], libraries: Iterable[Path]) -> set[Path]:
     while waiting:
         user = waiting.pop()
         for file in filter(Path.is_file, [user, *user.rglob("*")]):
-            content = file.read_bytes()
-            named = {each for each in unseen if _is_named(each, content)}
+            names = _around_suffixes(file.read_bytes())
+            named = {each for each in unseen if _is_named(each, names)}
             found |= named
             unseen -= named
             waiting += named
     return found
+
+
+def _around_suffixes(content: bytes) -> bytes:
+    """The few stretches of a binary that can be a library's name, since searching it all is slow."""
+    ends = (match.end() for match in re.finditer(rb"\.(?:so|dylib|dll|framework)", content))
+    return b"\n".join(content[max(end - 80, 0) : end + 20] for end in ends)
 
 
 def _is_named(library: Path, content: bytes) -> bool:

@@ -1,5 +1,6 @@
 """A Python that runs from any folder, with Storycut, its packages and its first model."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,11 @@ def assemble(system: System, runtime: Path, tools: Tools) -> list[Path]:
     _add_packages(system, runtime / system.site, wheel, tools)
     _add_model(runtime / "models" / MODEL, wheel, tools)
     pruning.prune(runtime, system)
+    if system.name == "linux":
+        _link_for_qt(runtime / "lib", runtime / system.site / "PySide6" / "Qt" / "lib")
+        _strip(runtime / system.python, tools)
+        for name in ("libtorch_cpu.so", "libtorch_python.so"):
+            _strip(runtime / system.site / "torch" / "lib" / name, tools)
     print("Compiling", file=sys.stderr)
     # Unpacking may change the files' times, so Python is told not to compare them.
     tools.run(
@@ -44,21 +50,17 @@ def _add_python(system: System, runtime: Path, tools: Tools) -> list[Path]:
 
     Installing them would write this folder's path into them, and break their signatures on macOS.
     """
-    cache = tools.work / "packages"
     wanted = f"python={PYTHON}", *system.conda_packages
-    options = "--download-only", "--platform", system.conda_platform
-    tools.conda(tools.work / "unused", cache, *options, *wanted)
-    packages = sorted(index.parents[1] for index in cache.glob("**/info/index.json"))
+    packages = tools.fetch("packages", "--platform", system.conda_platform, *wanted)
     for package in packages:
         if not package.name.startswith("ucrt-"):  # it is part of Windows 10
             shutil.copytree(package, runtime, symlinks=True, dirs_exist_ok=True, ignore=_info)
-    for library in runtime.glob("Library/bin/*.dll"):  # Windows looks beside the program
-        library.replace(runtime / library.name)
-    # With this file, Python ignores PYTHONPATH, PYTHONHOME and the user's own packages.
-    up = "../" * system.python.count("/")
-    paths = "".join(f"{up}{path}\n" for path in (system.library, system.extensions, system.site))
-    name = f"python{PYTHON.replace('.', '')}" if system.name == "windows" else system.python
-    (runtime / f"{name}._pth").write_text(paths, encoding="utf-8")
+    if system.name == "windows":
+        for library in runtime.glob("Library/bin/*.dll"):  # Windows looks beside the program
+            library.replace(runtime / library.name)
+        # With this file, Python ignores PYTHONPATH, PYTHONHOME and the user's own packages.
+        paths = "\n".join([system.library, system.extensions, system.site])
+        (runtime / f"python{PYTHON.replace('.', '')}._pth").write_text(paths, encoding="utf-8")
     return packages
 
 
@@ -91,6 +93,18 @@ def _cpu_torch(tools: Tools) -> Path:
             continue
         return next(tools.work.glob("wheels/torch-*.whl"))
     sys.exit(f"torch {TORCH}+cpu is neither in pip's index nor at {_CPU_TORCH_INDEX}.")
+
+
+def _link_for_qt(libraries: Path, qt: Path) -> None:
+    """Qt looks only in its own folder. LD_LIBRARY_PATH would reach the programs that we start."""
+    for library in [*libraries.glob("*.so*"), libraries / "pulseaudio"]:
+        (qt / library.name).symlink_to(os.path.relpath(library, qt))
+
+
+def _strip(binary: Path, tools: Tools) -> None:
+    """Drop the names that only a debugger reads. Not in place: uv links files to its cache."""
+    tools.run("strip", "--strip-unneeded", "-o", "stripped", binary)
+    (tools.work / "stripped").replace(binary)
 
 
 def _add_model(folder: Path, wheel: Path, tools: Tools) -> None:

@@ -25,7 +25,7 @@ def _prepare() -> None:
     sys.path[:0] = map(str, sorted(add_ons_folder().glob("[!.]*")))
     # MoviePy wants to know of an FFmpeg program, though Storycut never has it run one.
     os.environ.setdefault("IMAGEIO_FFMPEG_EXE", "ffmpeg")
-    if encoding := os.environ.get("PYTHONIOENCODING"):  # this Python ignores its variables
+    if sys.flags.ignore_environment and (encoding := os.environ.get("PYTHONIOENCODING")):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding=encoding.partition(":")[0] or None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from systems import PYTHON
 
-_FROM_CONDA = (f"python={PYTHON}", "pip", "uv", "xz", "nsis", "resvg")
+_FROM_CONDA = (f"python={PYTHON}", "pip", "uv", "binutils", "xz", "nsis", "resvg")
 # For the launchers and icons, and what `storycut.base.hub` needs to fetch a model.
 _FROM_PYPI = ("distlib", "pillow", "huggingface-hub", "msgspec", "platformdirs")
 _SETTINGS = {
@@ -27,7 +27,7 @@ class Tools:
         self._environment["PATH"] = f"{self.prefix / 'bin'}:{os.environ['PATH']}"
         self._environment["UV_PYTHON"] = str(self.prefix / "bin" / "python")
         self._environment["STORYCUT_HOME"] = str(work / "home")
-        self.conda(self.prefix, work / "tools-packages", *_FROM_CONDA)
+        self._conda(self.prefix, *_FROM_CONDA)
         self.run("uv", "pip", "install", "--quiet", *_FROM_PYPI)
 
     def run(self, *command: str | Path, **variables: str) -> str:
@@ -35,9 +35,16 @@ class Tools:
         environment = self._environment | variables
         return subprocess.check_output(command, cwd=self.work, env=environment, encoding="utf-8")
 
-    def conda(self, prefix: Path, cache: Path, *arguments: str) -> None:
+    def fetch(self, name: str, *arguments: str) -> list[Path]:
+        """Unpack conda packages without installing them, and return their folders."""
+        cache = self._conda(self.work / name, "--download-only", *arguments)
+        return sorted(index.parents[1] for index in cache.glob("**/info/index.json"))
+
+    def _conda(self, prefix: Path, *arguments: str) -> Path:
+        cache = prefix.with_name(f"{prefix.name}-cache")
         self.run(
             *("micromamba", "create", "--quiet", "--yes", "--prefix", prefix, "--no-pyc"),
             *("--override-channels", "--channel", "conda-forge", *arguments),
             CONDA_PKGS_DIRS=str(cache),
         )
+        return cache

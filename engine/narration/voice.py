@@ -1,8 +1,10 @@
 """The narrator: a Piper voice, which runs on the CPU faster than it speaks."""
 
+import ctypes
 import io
 import os
 import re
+import sys
 import wave
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +13,7 @@ from pathlib import Path
 
 from ...base import hub
 from ...base.cache import remember
-from ...base.errors import ModelUnavailable
+from ...base.errors import FileError, ModelUnavailable
 from ...base.files import atomic_write
 from ...base.loaded import loaded
 from ...base.optional import need_package
@@ -77,13 +79,15 @@ def _saved(sound: bytes, stem: Path) -> Path:
 def _speak(voice: Voice, text: str, seconds: float, progress: Progress) -> bytes:
     """Synthesize the text as a WAV file of at most `seconds`, speaking faster if need be."""
     from piper import PiperVoice, SynthesisConfig
+    from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
+    sounds = _path_for_espeak(ESPEAK_DATA_DIR)
     try:
         folder = hub.model_folder(_REPOSITORY, [voice.file, f"{voice.file}.json"], progress)
     except ModelUnavailable as error:
         raise ModelUnavailable(f"the voice {voice.name}: {error}") from error
     model = folder / voice.file
-    piper = loaded(model, partial(PiperVoice.load, model))
+    piper = loaded(model, partial(PiperVoice.load, model, espeak_data_dir=sounds))
     rate, pace = piper.config.sample_rate, 1.0
     words = spoken(text) if voice.language == "en" else text
     for _ in range(_TRIES):
@@ -98,3 +102,22 @@ def _speak(voice: Voice, text: str, seconds: float, progress: Progress) -> bytes
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes(samples[: 2 * int(seconds * rate)])
     return buffer.getvalue()
+
+
+def _path_for_espeak(folder: Path) -> Path:
+    """Spell the folder so that eSpeak can open it, since it ends the process if it cannot.
+
+    Piper gives it the path in UTF-8, which Windows reads in another code page. Only ASCII is the
+    same in both, and the short (8.3) form of a path is ASCII.
+    """
+    if sys.platform == "win32" and not str(folder).isascii():
+        short = ctypes.create_unicode_buffer(32768)  # the longest path that Windows allows
+        ctypes.windll.kernel32.GetShortPathNameW(str(folder), short, len(short))
+        if not short.value or not short.value.isascii():
+            raise FileError(
+                folder,
+                "the narrator cannot read a folder with these letters in its path. Install "
+                "Storycut in a folder such as C:\\Storycut.",
+            )
+        return Path(short.value)
+    return folder
