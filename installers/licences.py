@@ -31,6 +31,8 @@ def write(runtime: Path, system: System, conda_packages: list[Path], tools: Tool
         name = package.name.rsplit("-", 2)[0]
         shutil.copytree(package / "info" / "licenses", folder / "inside-wheels" / name)
     rows = [*wheels(runtime / system.site, folder), *conda(conda_packages, runtime, folder)]
+    for copied in (runtime / system.site).glob("*.dist-info/licenses"):
+        shutil.rmtree(copied)  # torch's are so deep that Windows could refuse their paths
     lines = ("\t".join(row) + "\n" for row in [("name", "version", "licence", "source"), *rows])
     (folder / "packages.tsv").write_text("".join(lines), encoding="utf-8")
 
@@ -41,7 +43,6 @@ def wheels(site: Path, folder: Path) -> Iterator[tuple[str, ...]]:
         for file in package.files or ():
             is_terms = any(word in str(file).lower() for word in _TERMS)
             if is_terms and file.suffix != ".py" and (site / file).is_file():
-                # Deep folders would make paths too long for Windows.
                 copy = folder / package.name / "-".join(file.parts[1:][-3:] or file.parts)
                 copy.parent.mkdir(exist_ok=True)
                 with copy.open("ab") as text:

@@ -34,13 +34,13 @@ _IN_THE_PACKAGES = (
     "networkx/**/tests",
     "numpy/**/tests",
     "onnx/backend/test",
-    "onnxruntime/capi/libonnxruntime.*",  # for C programs: the Python module has its own copy
+    "onnxruntime/capi/*onnxruntime.*",  # for C programs: the Python module has its own copy
     *(f"onnxruntime/{name}" for name in ("quantization", "tools", "transformers")),
     "piper/hebrew/*.onnx",  # 21 MB, for no voice that Storycut offers
     "scipy/**/tests",
     "sklearn/**/tests",
     "sympy/**/tests",
-    *(f"torch/{name}" for name in ("include", "share", "test", "testing/_internal/*/")),
+    *(f"torch/{name}" for name in ("include", "share", "test")),
     *(f"torch/bin/{name}" for name in ("*test*", "*Test*", "protoc*")),
     "torch/lib/*_test.*",
 )
