@@ -7,6 +7,8 @@ import sys
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle NumPy threads would spin
+    # MoviePy fails without the name of an FFmpeg program, though Storycut never has it run one.
+    os.environ.setdefault("IMAGEIO_FFMPEG_EXE", "ffmpeg")
     # Leave gc's thresholds alone: only a collection frees PyAV's filter graphs and their buffers.
     from storycut.base.optional import use_add_ons  # not relative: this file is also a script
 

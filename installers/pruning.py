@@ -100,7 +100,7 @@ def needed(users: Iterable[Path], libraries: Iterable[Path]) -> set[Path]:
 
 
 def _around_suffixes(content: bytes) -> bytes:
-    """The few stretches of a binary that can be a library's name, since searching it all is slow."""
+    """The few stretches of a binary that can name a library. Searching all of it is slow."""
     ends = (match.end() for match in re.finditer(rb"\.(?:so|dylib|dll|framework)", content))
     return b"\n".join(content[max(end - 80, 0) : end + 20] for end in ends)
 

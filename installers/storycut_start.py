@@ -23,8 +23,6 @@ def _prepare() -> None:
     sys.dont_write_bytecode = True  # nothing is written into the installed folder
     # Add-ons come first, so that a torch for CUDA takes the place of ours.
     sys.path[:0] = map(str, sorted(add_ons_folder().glob("[!.]*")))
-    # MoviePy wants to know of an FFmpeg program, though Storycut never has it run one.
-    os.environ.setdefault("IMAGEIO_FFMPEG_EXE", "ffmpeg")
     if sys.flags.ignore_environment and (encoding := os.environ.get("PYTHONIOENCODING")):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
