@@ -1,6 +1,6 @@
 """Build Storycut's offline download for a system: `python installers/build.py SYSTEM FOLDER`.
 
-All three are built on Debian or Ubuntu, with micromamba on the path. It fetches every other tool.
+All three are built on Debian or Ubuntu, with micromamba on the path, and NSIS for Windows.
 """
 
 import argparse
@@ -26,6 +26,8 @@ def main() -> None:
     given = parser.parse_args()
     if not shutil.which("micromamba") or not licences.COMMON_TEXTS.is_dir():
         sys.exit("The downloads are built on Debian or Ubuntu, with micromamba on the path.")
+    if given.system == "windows" and not given.unpacked and not shutil.which("makensis"):
+        sys.exit("The Windows installer needs NSIS: sudo apt install nsis")
     try:
         print(build(SYSTEMS[given.system], given.folder.resolve(), given.quick, given.unpacked))
     except subprocess.CalledProcessError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from systems import PYTHON
 
-_FROM_CONDA = (f"python={PYTHON}", "pip", "uv", "binutils", "xz", "nsis", "resvg")
+_FROM_CONDA = (f"python={PYTHON}", "pip", "uv", "binutils", "xz", "resvg")
 # For the launchers and icons, and what `storycut.base.hub` needs to fetch a model.
 _FROM_PYPI = ("distlib", "pillow", "huggingface-hub", "msgspec", "platformdirs")
 _SETTINGS = {

@@ -18,6 +18,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
+      - if: matrix.system == 'windows'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq nsis
       - run: python3 installers/build.py ${{ matrix.system }} dist
         shell: bash -el {0} # which puts micromamba on the path
       - uses: actions/upload-artifact@v4

@@ -2,7 +2,7 @@
 ; It installs for one user, so it needs no administrator. Settings, the cache and add-ons are in
 ; %LOCALAPPDATA%\storycut, which neither an upgrade nor the uninstaller touches.
 
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 Name "Storycut"
