@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from storycut import main as entry
-from storycut.base.folders import add_ons_folder
 
 
 def main() -> None:
@@ -21,8 +20,6 @@ def window() -> None:
 
 def _prepare() -> None:
     sys.dont_write_bytecode = True  # nothing is written into the installed folder
-    # Add-ons come first, so that a torch for CUDA takes the place of ours.
-    sys.path[:0] = map(str, sorted(add_ons_folder().glob("[!.]*")))
     if sys.flags.ignore_environment and (encoding := os.environ.get("PYTHONIOENCODING")):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
