@@ -19,7 +19,6 @@ def window() -> None:
 
 
 def _prepare() -> None:
-    sys.dont_write_bytecode = True  # nothing is written into the installed folder
     if sys.flags.ignore_environment and (encoding := os.environ.get("PYTHONIOENCODING")):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
