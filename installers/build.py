@@ -28,8 +28,11 @@ def main() -> None:
         sys.exit("The downloads are built on Debian or Ubuntu, with micromamba on the path.")
     if given.system == "windows" and not given.unpacked and not shutil.which("makensis"):
         sys.exit("The Windows installer needs NSIS: sudo apt install nsis")
+    system = SYSTEMS[given.system]
+    if given.unpacked and (given.folder / system.top).exists():
+        sys.exit(f"{given.folder / system.top} is in the way.")
     try:
-        print(build(SYSTEMS[given.system], given.folder.resolve(), given.quick, given.unpacked))
+        print(build(system, given.folder.resolve(), given.quick, given.unpacked))
     except subprocess.CalledProcessError as error:
         sys.exit(f"{error.output}The build failed in: {' '.join(map(str, error.cmd))}")
 

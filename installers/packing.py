@@ -84,7 +84,7 @@ def pack(system: System, top: Path, tools: Tools, quick: bool) -> Path:
         code_filter = "--x86" if system.name == "linux" else ""
         tools.run(
             *("tar", "--create", "--xz", "--file", download.name, "--sort=name"),
-            *("--owner=0", "--group=0", "--mode=go+rX,go-w", "--hard-dereference", top.name),
+            *("--owner=0", "--group=0", "--mode=go+rX,go-w", top.name),
             XZ_OPT="-T0 -0" if quick else f"-T0 {code_filter} --lzma2=preset=6",
         )
     return download

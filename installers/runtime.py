@@ -33,9 +33,8 @@ def assemble(system: System, runtime: Path, tools: Tools) -> list[Path]:
     pruning.prune(runtime, system)
     if system.name == "linux":
         _link_for_qt(runtime / "lib", runtime / system.site / "PySide6" / "Qt" / "lib")
-        _strip(runtime / system.python, tools)
-        for name in ("libtorch_cpu.so", "libtorch_python.so"):
-            _strip(runtime / system.site / "torch" / "lib" / name, tools)
+        torch = (runtime / system.site).glob("torch/lib/libtorch_[cp]*.so")
+        tools.run("strip", "--strip-unneeded", runtime / system.python, *torch)  # saves 100 MB
     print("Compiling", file=sys.stderr)
     # Unpacking may change the files' times, so Python is told not to compare them.
     tools.run(
@@ -99,12 +98,6 @@ def _link_for_qt(libraries: Path, qt: Path) -> None:
     """Qt looks only in its own folder. LD_LIBRARY_PATH would reach the programs that we start."""
     for library in [*libraries.glob("*.so*"), libraries / "pulseaudio"]:
         (qt / library.name).symlink_to(os.path.relpath(library, qt))
-
-
-def _strip(binary: Path, tools: Tools) -> None:
-    """Drop the names that only a debugger reads. Not in place: uv links files to its cache."""
-    tools.run("strip", "--strip-unneeded", "-o", "stripped", binary)
-    (tools.work / "stripped").replace(binary)
 
 
 def _add_model(folder: Path, wheel: Path, tools: Tools) -> None:

@@ -14,6 +14,7 @@ _SETTINGS = {
     "CONDA_OVERRIDE_OSX": "14.0",
     "CONDA_OVERRIDE_WIN": "10",
     "MACOSX_DEPLOYMENT_TARGET": "14.0",
+    "UV_LINK_MODE": "copy",  # a hard link would be changed by whatever else uses the cache
     "UV_SYSTEM_CERTS": "1",  # as pip does
 }
 
