@@ -114,7 +114,7 @@ def running_kodi(home: Path) -> Iterator[Kodi]:
     environment = os.environ | {"HOME": str(home), "KODI_AE_SINK": "ALSA"}
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(
-        command, env=environment, stdout=quiet, stderr=quiet, start_new_session=True
+        command, cwd=home, env=environment, stdout=quiet, stderr=quiet, start_new_session=True
     )
     try:
         kodi = eventually(lambda: Kodi(port))
